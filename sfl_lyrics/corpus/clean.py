@@ -57,7 +57,7 @@ _NO_VALUE = re.compile(r"\W*(?:n/?a|nan|null|none)\W*", re.I)
 _PLACEHOLDER = re.compile(
     r"\W*(?:(?:no lyrics(?: available| found| yet)?|(?:lyrics )?(?:not (?:available|found)"
     r"|unavailable|coming soon)|unreleased|tba|nosong|error!|hot albums)\W*$"
-    r"|(?:the )?lyrics (?:for|to|of) this song (?:have|has|are|will)\b"
+    r"|(?:the )?lyrics (?:for|to|of) this song (?:have|has|are|will)\b|lyrics have yet to be"
     r"|unfortunately, we are not (?:licensed|authori[sz]ed)|we do not have the lyrics"
     r"|we do try our best to have all the lyrics|this song has (?:not|yet)\b.{0,20}(?:rele|transcr)"
     r"|essa música foi removida|ainda não temos a letra)",

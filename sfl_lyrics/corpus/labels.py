@@ -23,15 +23,16 @@ _DETAIL = (
 _GAP = r"[ :#.,*&/()-]"
 _LABEL = (
     rf"(?:(?:{_DETAIL}){_GAP}{{1,3}}){{0,2}}(?:{_SECTION})"
-    rf"(?:{_GAP}{{0,3}}(?:{_DETAIL}|{_SECTION})){{0,5}}"
+    rf"(?:{_GAP}{{0,4}}(?:{_DETAIL})| ?[/&+] ?(?:{_SECTION})){{0,5}}"
 )
 _DIRECTION = rf"(?:{_ALSO_A_WORD})(?:{_GAP}{{1,3}}(?:{_DETAIL})){{0,4}}|{_TIMES}"
 
 # %% ../../nbs/03_corpus/05_labels.ipynb #a25ca64e
 _SUNG_WORD = re.compile(
     r"(?<![\w.'’-])(?:i|me|my|you|your|we|us|it|she|he|they|is|are|be|do|don|can|not|no|so|what|that"
-    r"|this|on|up|go|o+h+|o{2,}|a+h+|u+h+|yeah?|yes|hey|whoa|woo+|ha|la|na|love|eu|você|que|não)"
-    r"(?![\w.])|!",
+    r"|this|on|up|go|o+h+|o{2,}|a+h+|u+h+|yeah?|yes|hey|whoa|woo+|ha|la|na|love|eu|você|que|não"
+    r"|come|get|let|why|please|tonight|right|again|now)"
+    r"(?!\.?\w)|!|\w\?",
     re.I,
 )
 _NAME_PART = re.compile(r"[^\s,&+/()*:-]+")
@@ -42,10 +43,11 @@ def _is_name(text: str) -> bool:
     parts = [part for part in _NAME_PART.findall(text) if part not in _LINKS]
     if _SUNG_WORD.search(text):
         return False
-    return len(parts) <= 2 or not any(part.islower() and part.isalpha() for part in parts)
+    plain = [part.isalpha() and part == part.lower() for part in parts]
+    return len(parts) <= 12 and (not any(plain) or (len(parts) <= 2 and all(plain)))
 
 # %% ../../nbs/03_corpus/05_labels.ipynb #da8850e9
-_BRACKETS = re.compile(r"\[([^\[\]]{0,300})\](:?)")
+_BRACKETS = re.compile(r"[\[{]([^\[\]{}]{0,300})[\]}](:?)")
 _HEADING = re.compile(
     rf"\W*(?:(?:{_LABEL}|{_DIRECTION}|part|parte|skit|drop|sample)(?:\W*$| ?[:(\d\[–—/+&-])"
     r"|(?:produced|written|directed|letra d[eo]|paroles de|songtext zu|testo di|repeat)\b|$)"
@@ -53,8 +55,9 @@ _HEADING = re.compile(
     re.I,
 )
 _SOUND = re.compile(
-    r"\W*(?:\w+ ){0,2}(?:laugh(?:s|ing|ter)|applause|scratch(?:es|ing|ed)|gun ?shots?|echo(?:es)?"
-    r"|ad[- ]?libs?|fades?|inaudible|unintelligible|incomprehensible|solo)(?: \w+){0,2}\W*$",
+    r"\b(?:laugh(?:s|ing|ter)|applause|scratch(?:es|ing|ed)|gun ?shots?|echo(?:es)?|ad[- ]?libs?"
+    r"|fades?|inaudible|unintelligible|incomprehensible|solos?|talking|speaking|singing|rapping"
+    r"|sample[sd]?|background|sounds|voice|repeated|segues?)\b|^\*.*\*$",
     re.I,
 )
 
@@ -62,22 +65,23 @@ _SOUND = re.compile(
 def _judge_brackets(found: re.Match[str]) -> str:
     inside = found[1].strip()
     opens_line = found.start() == 0 or found.string[found.start() - 1] == "\n"
-    if _HEADING.match(inside) or (opens_line and (found[2] or _is_name(inside.split(":")[0]))):
-        return " " if '"' not in inside[-1:] or ": " not in inside else inside.split(":", 1)[1]
-    if _SOUND.match(inside) and not _SUNG_WORD.search(inside):
+    if _HEADING.match(inside) or (opens_line and (found[2] or _is_name(inside))):
+        return " "
+    if _SOUND.search(inside) and not _SUNG_WORD.search(inside):
         return " "
     return f"({inside}){found[2]}"
 
 # %% ../../nbs/03_corpus/05_labels.ipynb #644eea27
 _OPENING = (  # a quick look at the first letters spares most lines the full pattern
     r"(?=[\W\d]|[간후x]|p[roói]|cho|hoo|re[fp]|est|rit|ver|in[ts]|out|bri|str|co[udr]|gui|sax|dru|bas"
-    r"|org|har|key|sol|bre|spo|pue|bis|fi[rn]|sec|thir|las|wri|lyr|wor|mus)"
+    r"|org|har|key|sol|bre|spo|pue|bis|fi[rn]|sec|thir|las|wri|lyr|wor|mus|typ)"
 )
 _LABEL_LINE = re.compile(
     rf"\n{_OPENING}(?:[({{\[*<~=-]{{0,3}} ?(?:{_LABEL}){_GAP}{{0,3}}[}}\]>~=]{{0,3}}(?=\n)"
     rf"|[({{*] ?(?:{_DIRECTION}) ?[)}}*][:.]?(?=\n)|(?:{_DIRECTION}):(?=\n)|(?:{_TIMES})\.?(?=\n)"
-    rf"|[({{\[]?(?:{_LABEL}) ?(?P<rest>[:(].{{0,300}})(?=\n)"
-    r"|(?:produced|written|lyrics|words and music|music) by:? (?P<names>.{1,100})(?=\n))",
+    rf"|[(*]?(?:{_LABEL}) ?(?::(?P<rest>.{{0,300}})|(?:\(|- |--)(?P<singer>.{{1,100}}))(?=\n)"
+    rf"|\((?:{_LABEL})[ ,-](?P<inside>.{{1,100}})\)(?=\n)"
+    r"|(?:produced|written|typed|lyrics|words and music|music) by:? (?P<names>.{1,100})(?=\n))",
     re.I,
 )
 _TIMES_MARK = re.compile(rf"\((?:{_TIMES}|(?:repeat )?chorus|repeat(?: (?:{_TIMES}))?)\)", re.I)
@@ -86,14 +90,19 @@ _TIMES_MARK = re.compile(rf"\((?:{_TIMES}|(?:repeat )?chorus|repeat(?: (?:{_TIME
 def _judge_line(found: re.Match[str]) -> str:
     if names := found["names"]:
         return "\n" if names[0].isupper() and _is_name(names.rstrip(".")) else found[0]
-    rest = (found["rest"] or "").lstrip(":})] ")
+    if singer := found["singer"] or found["inside"]:
+        doubtful = singer.islower() and not re.search("chorus|verse", found[0], re.I)
+        return "\n" if _is_name(singer) and not doubtful else found[0]
+    rest = (found["rest"] or "").lstrip(":) ")
     return "\n" if _is_name(rest) else f"\n{rest}"
 
 
 def remove_labels(text: str) -> str:
     """Remove section headers, singers' names, credits and marks of repetition."""
-    if "[" in text:
-        text = _BRACKETS.sub(_judge_brackets, text)
+    if "[" in text or "]" in text or "{" in text:
+        text, judged = _BRACKETS.subn(_judge_brackets, text)
+        if not judged:  # those that are left have no partner
+            text = text.replace("[", "(").replace("]", ")")
     if "(" in text:
         text = _TIMES_MARK.sub(" ", text)
     return _LABEL_LINE.sub(_judge_line, f"\n{text}\n")[1:-1]

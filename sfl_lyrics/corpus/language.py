@@ -36,12 +36,10 @@ _LEAST_CONFIDENCE = 0.2
 
 def detect_language(text: str) -> str:
     """Return the ISO 639-1 code of the language of `text`, or "und" if it cannot be told."""
-    sample = _sample(text)
-    if not sample.isascii():
-        sample = sample.encode(errors="ignore").decode()  # half an emoji cannot be passed on
-        east_asian = _EAST_ASIAN.findall(sample)
-        if 10 * sum(map(len, east_asian)) > len(sample):
-            sample = " ".join(east_asian)
+    east_asian = [] if text.isascii() else _EAST_ASIAN.findall(text)
+    if 20 * sum(map(len, east_asian)) > len(text):
+        text = " ".join(east_asian)[:_PASSAGE_LENGTH]
+    sample = _sample(text).encode(errors="ignore").decode()  # half an emoji cannot be passed on
     if not any(map(str.isalpha, sample)):
         return "und"
     (label,), (confidence,) = _model().predict(sample)

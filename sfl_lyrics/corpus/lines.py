@@ -39,18 +39,20 @@ def expand_lrc(text: str, limit: int) -> str:
 
 # %% ../../nbs/03_corpus/06_lines.ipynb #1ec912f7
 _I = re.compile(r"I(?:['’]\w+)?\W*")
-_NEVER_LAST = frozenset(
-    "a an and as because but cause 'cause how if like my of or than that the till til until what "
-    "when where while your".split()
+_NEVER_LAST = re.compile(
+    "an?|and|as|(?:be|')?cause|but|how|if|like|my|of|or|than|that|the|till?|until|what|when|where"
+    "|while|your"
 )
-_SELDOM_BEFORE_A_BREAK = frozenset("all know now oh, said so think to wish yeah, baby,".split())
+_LEADS_TO_I = re.compile("all|know|now|oh,|said|so|think|to|wish|yeah,|baby,")
 
 
 def _starts_line(word: str, line: list[str]) -> bool:
-    if not word.lstrip("(\"'“‘¿¡")[:1].isupper() or not line or line[-1].lower() in _NEVER_LAST:
+    if not word.lstrip("(\"'“‘¿¡")[:1].isupper() or not line:
+        return False
+    if _NEVER_LAST.fullmatch(last := line[-1].lower()):
         return False
     if _I.fullmatch(word):
-        return len(line) >= 4 and line[-1].lower() not in _SELDOM_BEFORE_A_BREAK
+        return len(line) >= 4 and not _LEADS_TO_I.fullmatch(last)
     return len(line) >= 2 and not word.startswith("(")
 
 
@@ -68,7 +70,7 @@ _LEAST_LINES, _MOST_WORDS_A_LINE = 3, 14
 
 
 def _are_lines(lines: list[str], n_words: int) -> bool:
-    return len(lines) >= _LEAST_LINES and 2.5 <= n_words / len(lines) <= _MOST_WORDS_A_LINE
+    return len(lines) >= _LEAST_LINES and 2 <= n_words / len(lines) <= _MOST_WORDS_A_LINE
 
 
 def recover_lines(text: str) -> str:
@@ -80,7 +82,7 @@ def recover_lines(text: str) -> str:
         if _are_lines(lines := mark.split(text), n_words):
             return "\n".join(lines)
     if text == text.lower():
-        lines = text.split(", ")
+        lines = [line.lstrip(", ") for line in text.split(", ")]
     elif 2 * sum(word[:1].isupper() for word in text.split(" ")) > n_words:
         return text
     else:

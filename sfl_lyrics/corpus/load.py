@@ -180,8 +180,8 @@ def load_lyrics(
     more columns from, by the key `join_on` ("id", or "ALink=Link" if its two names differ).
 
     The result has `row`, `title`, `artist`, `lyrics`, `popularity`, the sources' other columns,
-    `status`, `detected_language`, `artist_key` and `duplicate_group`. Where `status` is not "ok", it
-    is the reason why `lyrics` is empty.
+    `status`, `detected_language`, `artist_key` and `duplicate_group`. Where `status` is not "ok",
+    it is the reason why `lyrics` is empty.
     """
     chunks = read_chunks(
         *sources,

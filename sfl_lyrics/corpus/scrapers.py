@@ -13,7 +13,7 @@ _GENIUS_HEADER = re.compile(
     r"""\d{1,5}\ Contributors?(?![a-rt-z\ ](?!.{0,900}\ Lyrics))
         (?: .{0,900}?\ Lyrics(?!\ [a-z]|\)|\ Lyrics) (?:(?s:.{0,700}?)…\ ?Read\ More)?
           | Translations.{0,400}?(?=Lyrics\ for\ this|This\ song\ is) )?
-      | .{1,400}?\ Lyrics(?=[\[(A-Z"“'‘¿¡]|\n{1,2}\[)""",
+      | .{1,400}?\ Lyrics(?=[\[(A-Z"“'‘¿¡]|\n[\n\[])""",
     re.X,
 )
 _SNIPPET_NOTE = re.compile(r"Lyrics (?:taken )?from .{0,60}(?i:snippet|live|teaser|perf).{0,60}")
@@ -35,11 +35,11 @@ def _without_embed(text: str, *, from_genius: bool) -> str:
 
 # %% ../../nbs/03_corpus/04_scrapers.ipynb #5f824bf9
 _TICKETS = re.compile(
-    r"See (?:(?!See ).){1,80}? Live\s?Get tickets as low as \$\d[\d,]*(?:\s?You might also like)?"
+    r"See (?:(?!See ).){1,80}? Live\s?Get tickets as low as \$[\d,]*(?:\s?You might also like)?"
 )
 _SUGGESTION = re.compile(
     r"""You\ might\ also\ like
-        (?: (?<=[^\s("“'‘].{19}) | (?<![^\n].{19})(?=\n|$) | (?=[^\sa-z,.!?;:)"”…]|[a-z]{3}|"\w)
+        (?: (?<=[^\s("“'‘].{19}) | (?=\n|$) | (?=[^\sa-z,.!?;:)"”…]|[a-z]{3}|"\w)
           | (?=\ \[) )""",
     re.X,
 )
@@ -77,5 +77,5 @@ def remove_page_frame(text: str) -> str:
     """Remove what other lyric sites put above and below a song."""
     if header := _HEADER.match(text):
         text = text[header.end() :]
-    footer = _FOOTER.search(text)
+    footer = _FOOTER.search(f"\n{text}")
     return text[: footer.start()] if footer else text

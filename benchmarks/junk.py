@@ -1,0 +1,78 @@
+"""Measure the scraper junk in a corpus before and after cleaning.
+
+    python benchmarks/junk.py DATA... [--show N]
+
+The detectors share nothing with the cleaner and are looser than its rules, so they also catch some
+real lyrics: "after" is an upper bound. `--show` prints a seeded sample of the removed passages, to
+be read through. The exit status is 1 if any kind is left in 0.1% of the rows or more.
+"""
+
+import argparse
+import random
+import re
+import sys
+from difflib import SequenceMatcher
+
+import pandas as pd
+
+from sfl_lyrics.corpus.load import load_lyrics, read_chunks, summarise
+
+LIMIT = 0.001
+DETECTORS = {
+    "contributor count, translations": r"(?i)\d\s*contributor|\A.*translations",
+    "title and 'Lyrics'": r"\A.*Lyrics",
+    "'Embed'": r"Embed|(?i:embed\W*\Z)|URLCopy",
+    "'You might also like'": r"(?i)might\s*also\s*like",
+    "ticket advert": r"(?i)get\s*tickets|as low as \$",
+    "square brackets": r"[\[\]]",
+    "label without square brackets": r"(?im)^\W*(?:chorus|verse|intro|outro|refr[aã]o)\b.{0,12}$",
+    "unusual space": r"[^\S \n\r\t]|\u200b",
+    "Cyrillic inside a Latin word": r"[A-Za-z][\u0400-\u04ff]|[\u0400-\u04ff][A-Za-z]",
+    "notice in place of lyrics": r"(?i)yet to be (?:rele|transc)|check back|is an instrumental"
+    r"|not licensed",
+    "other sites' headers and footers": r"(?i)typed by|azlyrics|submit corrections|writer\(s\)",
+    "HTML": r"&#?\w+;|</\w+>|<br",
+    "time stamp": r"[\[<]\d+:\d\d",
+}
+
+
+def junk_shares(texts: list[str]) -> pd.Series:
+    """Return the share of `texts` in which each detector finds something."""
+    patterns = {kind: re.compile(pattern) for kind, pattern in DETECTORS.items()}
+    counts = {kind: sum(map(bool, map(found.search, texts))) for kind, found in patterns.items()}
+    return pd.Series(counts) / len(texts)
+
+
+def removed_passages(raw: str, cleaned: str) -> list[str]:
+    """Return the runs of words in `raw` that `cleaned` lacks, each with what took its place."""
+    before, after = (re.findall(r"\w+", text) for text in (raw, cleaned))
+    if before == after:
+        return []
+    edits = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    return [
+        " ".join([*before[i:j], *["->"] * (m > k), *after[k:m]])
+        for edit, i, j, k, m in edits
+        if edit in ("delete", "replace")
+    ]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description="Measure junk before and after cleaning.")
+    parser.add_argument("data", nargs="+")
+    parser.add_argument("--show", type=int, default=0, help="print what was cut from N songs")
+    arguments = parser.parse_args()
+    raw = [text for chunk in read_chunks(*arguments.data) for text in chunk["lyrics"]]
+    songs = load_lyrics(*arguments.data)
+    cleaned = songs["lyrics"].tolist()
+    shares = pd.DataFrame({"before": junk_shares(raw), "after": junk_shares(cleaned)})
+    print(summarise(songs), shares.to_string(float_format="{:.3%}".format), sep="\n\n")
+    again = load_lyrics(cleaned)["lyrics"]
+    print(f"\nChanged by a second cleaning: {(again != songs['lyrics']).sum()} rows")
+    for row in random.Random(0).sample(range(len(raw)), min(arguments.show, len(raw))):
+        if passages := removed_passages(raw[row], cleaned[row]):
+            print(row, " | ".join(passage[:120] for passage in passages))
+    return int((shares["after"] >= LIMIT).any())
+
+
+if __name__ == "__main__":
+    sys.exit(main())
