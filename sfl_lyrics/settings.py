@@ -93,6 +93,7 @@ class MetricsSettings(Section):
 
 class PlotSettings(Section):
     dpi: int = Field(ge=50, le=1200)
+    corpus_name: OptionalText
 
 
 class AuditSettings(Section):

@@ -10,6 +10,7 @@ import ast
 import hashlib
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import is_dataclass
 from functools import cache
 from importlib.metadata import distributions, requires
 from importlib.util import resolve_name
@@ -38,6 +39,8 @@ def _pieces(value: Any) -> Iterator[bytes | memoryview]:
         yield from _pieces([value.index.to_numpy(), value.to_numpy()])
     elif hasattr(value, "model_dump"):
         yield from _pieces(value.model_dump())
+    elif is_dataclass(value):
+        yield from _pieces(vars(value))
     elif isinstance(value, list | tuple | np.ndarray):
         yield str(len(value)).encode()
         for item in value:
