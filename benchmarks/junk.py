@@ -11,10 +11,13 @@ import argparse
 import random
 import re
 import sys
+from collections.abc import Callable
 from difflib import SequenceMatcher
+from itertools import accumulate
 
 import pandas as pd
 
+from sfl_lyrics.corpus.clean import clean_lyrics
 from sfl_lyrics.corpus.load import load_lyrics, read_chunks, summarise
 
 LIMIT = 0.001
@@ -33,6 +36,11 @@ DETECTORS = {
     "other sites' headers and footers": r"(?i)typed by|azlyrics|submit corrections|writer\(s\)",
     "HTML": r"&#?\w+;|</\w+>|<br",
     "time stamp": r"[\[<]\d+:\d\d",
+}
+FLATTENINGS: dict[str, Callable[[str], str]] = {
+    "full stops": lambda text: text.replace("\n", ". "),
+    "capitals": lambda text: " ".join(text.split()),
+    "commas, lower case": lambda text: re.sub("\n+", ", ", text.lower()),
 }
 
 
@@ -56,6 +64,24 @@ def removed_passages(raw: str, cleaned: str) -> list[str]:
     ]
 
 
+def line_ends(text: str) -> set[int]:
+    """Return the number of words before each line break."""
+    return set(list(accumulate(len(line.split()) for line in text.split("\n") if line))[:-1])
+
+
+def line_recovery(texts: list[str]) -> pd.DataFrame:
+    """Flatten songs as published data sets do, and score the line breaks that cleaning restores."""
+    scores = {}
+    for name, flatten in FLATTENINGS.items():
+        pairs = [(line_ends(text), line_ends(clean_lyrics(flatten(text)))) for text in texts]
+        right = sum(len(true & found) for true, found in pairs)
+        scores[name] = {
+            "precision": right / max(sum(len(found) for _, found in pairs), 1),
+            "recall": right / max(sum(len(true) for true, _ in pairs), 1),
+        }
+    return pd.DataFrame(scores).T
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description="Measure junk before and after cleaning.")
     parser.add_argument("data", nargs="+")
@@ -68,6 +94,16 @@ def main() -> int:
     print(summarise(songs), shares.to_string(float_format="{:.3%}".format), sep="\n\n")
     again = load_lyrics(cleaned)["lyrics"]
     print(f"\nChanged by a second cleaning: {(again != songs['lyrics']).sum()} rows")
+    english = songs["lyrics"][songs["detected_language"] == "en"].tolist()
+    lined = [text for text in english if text.count("\n") > 8]
+    sample = random.Random(0).sample(lined, min(2000, len(lined)))
+    print(
+        f"\nLine breaks restored in {len(sample)} English songs:\n{line_recovery(sample).round(2)}"
+    )
+    if "language" in songs:
+        usable = songs[songs["status"] == "ok"]
+        agreement = (usable["language"] == usable["detected_language"]).mean()
+        print(f"\nDetected language agrees with the column 'language' in {agreement:.1%}")
     for row in random.Random(0).sample(range(len(raw)), min(arguments.show, len(raw))):
         if passages := removed_passages(raw[row], cleaned[row]):
             print(row, " | ".join(passage[:120] for passage in passages))

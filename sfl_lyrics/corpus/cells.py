@@ -34,7 +34,7 @@ def as_text(column: pd.Series, separator: str = "\n") -> pd.Series:
     return text.mask(text.fillna("") == "")
 
 # %% ../../nbs/03_corpus/09_cells.ipynb #dbd6b235
-_MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?"]
+_MISSING = ["na", "n/a", "nan", "null", "none", "-", "–", "—", "?", "#n/a", "#div/0!", "#value!"]
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.])\d{3}(?:\1\d{3})*(?!\1)([,.]\d+)?")
 
 

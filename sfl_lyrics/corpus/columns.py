@@ -14,7 +14,7 @@ from dataclasses import astuple, dataclass
 
 import pandas as pd
 
-from .cells import POPULARITY_KINDS, as_popularity, as_text
+from .cells import POPULARITY_KINDS, as_popularity, as_text, infer_type
 from ..errors import InputError, unknown
 
 # %% ../../nbs/03_corpus/10_columns.ipynb #b1b55905
@@ -161,6 +161,9 @@ def standardise(table: pd.DataFrame, given: Columns, notes: Counter[str]) -> pd.
         used += [column for column in columns if fold(column) == "popularity"]
     rest = table.drop(columns=used, errors="ignore")
     rest.columns = [f"{name}_input" if name in STANDARD + DERIVED else name for name in rest]
+    for name in _usual("popularity", list(rest)):  # readers leave these as they were written
+        if pd.api.types.infer_dtype(rest[name]) == "string":
+            rest[name] = infer_type(rest[name])
     if prepared and "status" in columns:
         rest["status"] = table["status"]
     songs = pd.concat([songs, rest], axis=1)

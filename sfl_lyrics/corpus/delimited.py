@@ -30,6 +30,10 @@ def _open_zip(path: Path) -> IO[bytes]:
         return archive.open(names[0])
 
 
+def _open_plain(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
 COMPRESSED: dict[str, Callable[[Path], Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
@@ -42,7 +46,7 @@ def open_text(path: Path, encoding: str | None) -> IO[str]:
     """Open a text file, compressed or not, leaving its line ends as they are."""
     import chardet
 
-    open_bytes = COMPRESSED.get(path.suffix.lower(), lambda path: path.open("rb"))
+    open_bytes = COMPRESSED.get(path.suffix.lower(), _open_plain)
     if not encoding:
         with open_bytes(path) as stream:
             encoding = chardet.detect(stream.read(2**20), max_bytes=2**20)["encoding"]
@@ -73,7 +77,9 @@ def _layout(lines: list[str], names: frozenset[str]) -> tuple[str, int]:
         rows = [
             next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines
         ]
-        place = header_row(rows, names)
+        known = next((i for i, row in enumerate(rows) if _likeness(row, names)[0]), len(rows))
+        quoted = next((i for i in range(known + 1, len(rows)) if lines[i].count('"') % 2), None)
+        place = header_row(rows[:quoted], names)  # the lines inside a song are no candidates
         readings.append((_likeness(rows[place], names), delimiter, place))
     return max(readings, key=lambda reading: reading[0])[1:]
 
@@ -96,7 +102,7 @@ def _records(lines: Iterator[str], delimiter: str, width: int, number: int) -> I
         taken.clear()
         try:
             row = next(csv.reader(feed(), delimiter=delimiter, strict=True, skipinitialspace=True))
-            fault = f"has {len(row)} cells where the header has {width}"
+            fault = f"has {len(row)} cell{'s' * (len(row) != 1)} where the header has {width}"
         except StopIteration:
             return
         except csv.Error:

@@ -86,7 +86,10 @@ def _read_workbook(path: Path, reading: Reading) -> Iterator[pd.DataFrame]:
 
     try:
         with CalamineWorkbook.from_path(path) as book:
-            sheets = [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+            sheets = [
+                book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+                for name in book.sheet_names
+            ]
     except CalamineError as error:
         raise InputError(f"It is not a workbook that can be opened ({error}).") from error
     names = reading.header_names()

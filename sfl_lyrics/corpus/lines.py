@@ -81,10 +81,9 @@ def recover_lines(text: str) -> str:
     for mark in _MARKS:
         if _are_lines(lines := mark.split(text), n_words):
             return "\n".join(lines)
-    if text == text.lower():
-        lines = [line.lstrip(", ") for line in text.split(", ")]
-    elif 2 * sum(word[:1].isupper() for word in text.split(" ")) > n_words:
-        return text
-    else:
-        lines = [] if detect_language(text) == "de" else _split_at_capitals(text)
-    return "\n".join(lines) if _are_lines(lines, n_words) else text
+    capitals = sum(word[:1].isupper() for word in text.split(" ")) / n_words
+    lines = _split_at_capitals(text) if capitals <= 0.5 else []
+    if _are_lines(lines, n_words) and detect_language(text) != "de":
+        return "\n".join(lines)
+    lines = [line.lstrip(", ") for line in text.split(", ")]
+    return "\n".join(lines) if capitals < 0.1 and _are_lines(lines, n_words) else text

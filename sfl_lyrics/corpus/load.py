@@ -16,7 +16,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
+from .cells import infer_type
 from .clean import STATUSES, clean_song
 from .columns import DERIVED, FROM_FILE_NAME, Columns, distinct_names, standardise
 from .duplicates import artist_key, duplicate_groups
@@ -163,6 +165,15 @@ def prepare(chunk: pd.DataFrame) -> pd.DataFrame:
     return songs
 
 # %% ../../nbs/03_corpus/17_load.ipynb #1e6ed8c5
+def _concatenate(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    songs = pd.concat(parts, ignore_index=True)
+    for name in songs:
+        is_number = {is_numeric_dtype(part[name]) for part in parts if name in part}
+        if len(is_number) > 1:  # or else the label 1 in one chunk would be "1" in the next
+            songs[name] = infer_type(songs[name])
+    return songs
+
+
 def load_lyrics(
     *sources: Source,
     lyrics_column: str | None = None,
@@ -194,7 +205,7 @@ def load_lyrics(
         encoding=encoding,
     )
     parts = [prepare(chunk) for chunk in chunks]
-    songs = pd.concat(parts, ignore_index=True)
+    songs = _concatenate(parts)
     songs["duplicate_group"] = duplicate_groups(songs["lyrics"].tolist())
     songs = songs[[name for name in songs if name not in DERIVED] + DERIVED]
     songs.attrs = {"rows": len(songs)}

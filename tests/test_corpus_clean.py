@@ -1,0 +1,193 @@
+"""Cleaning, statuses and languages, on lyrics written for these tests."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sfl_lyrics.corpus.clean import MAX_CHARACTERS, clean_lyrics, clean_song
+from sfl_lyrics.corpus.language import detect_language
+
+LINES = [
+    "Carry the lantern home",
+    "Over the rocks and foam",
+    "Nobody walks alone",
+    "Under a sky of stone",
+]
+SONG = "\n".join(LINES)
+TOP, REST = "\n".join(LINES[:2]), "\n".join(LINES[2:])
+TICKETS = "See The Paper Boats LiveGet tickets as low as $41"
+JUNK = {
+    "contributors": f"1 ContributorLantern Lyrics{SONG}",
+    "translations": f"27 ContributorsTranslationsEspañolРусскийLantern (Live) Lyrics{SONG}",
+    "description": f"9 ContributorsLantern LyricsA song about\na lamp… Read More\xa0{SONG}",
+    "title": f"Lantern Lyrics{SONG}",
+    "title with the word in it": f"2 ContributorsThe Lyrics Lyrics[Intro]\n{SONG}",
+    "embed": f"{SONG}Embed",
+    "embed with a count": f"{SONG}128Embed",
+    "embed with thousands": f"{SONG}1.2KEmbed",
+    "old embed": f"{SONG}3EmbedShare URLCopyEmbedCopy",
+    "suggestion before a line": f"{TOP}\nYou might also like{REST}",
+    "suggestion after a line": f"{TOP}You might also like\n{REST}",
+    "suggestion at the end": f"{SONG}You might also like5Embed",
+    "tickets": f"{TOP}\n{TICKETS}You might also like[Chorus]\n{REST}",
+    "tickets at the end": f"{SONG}{TICKETS}Embed",
+    "headers": f"[Verse 1: Artist 12 & Artist 13]\n{TOP}\n\n[Pre-Chorus]\n{REST} [x2]",
+    "singers": f"[The Paper Boats]\n{TOP}\n[Artist 12:] {REST} [?]",
+    "bare labels": f"Verse One: Artist 12\n{TOP}\nCHORUS:\n{REST} (x2)\n(Repeat chorus)",
+    "label on a sung line": f"Chorus: {SONG}",
+    "unusual spaces": SONG.replace(" ", "\u2005", 2).replace(" ", "\u205f", 2) + "\u200b",
+    "cyrillic": SONG.replace("e", "\u0435", 3),
+    "two spaces and CRLF": SONG.replace("\n", "  \r\n"),
+    "CR": SONG.replace("\n", "\r"),
+    "HTML": "<p>" + SONG.replace("\n", "<br />").replace(" ", "&nbsp;", 1) + "</p>",
+    "escaped breaks": SONG.replace("\n", "\\n"),
+    "AZLyrics page": f'"Lantern" lyrics\n\nArtist 12 Lyrics\n\n"Lantern"\n\n{SONG}\n\n'
+    " Submit Corrections\nAnother Song\n Search",
+    "credits above": f"\nArtist: Artist 12\nAlbum:  Lamps\nSong:   Lantern\n\n{SONG}",
+    "credits below": f"{SONG}\n\n__________\nName    Lantern\nArtist  Artist 12",
+    "LRC": "[ar:Artist 12]\n" + "".join(f"[00:1{i}.50]{line}\n" for i, line in enumerate(LINES)),
+    "full stops": ". ".join(LINES),
+    "slashes": " / ".join(LINES),
+    "capitals": " ".join(LINES),
+    "capitals and junk": f"Lantern Lyrics[Verse 1] {' '.join(LINES)}4Embed",
+}
+
+
+@pytest.mark.parametrize("raw", JUNK.values(), ids=JUNK)
+def test_junk_goes_and_every_line_stays(raw):
+    assert [line for line in clean_lyrics(raw).split("\n") if line] == LINES
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "A splinter I cannot embed",
+        "A Splinter I Cannot Embed",
+        "You might also like the rain",
+        "And you might also like",
+        "You might also like, my dear, to row",
+        "See the harbour live and breathe",
+        "My lyrics are a leaky boat",
+        "2 contributors to my ruin",
+        "Bridge over the foam",
+        "Chorus of the gulls",
+        "Hook, line and sinker",
+        "Outro dia, outro mar",
+        "Repeat",
+        "Break",
+        "Solo",
+        "Written by the tide",
+        "Music by the water",
+        "(Carry it on)",
+        "R&B and I <3 you",
+        "It is 10:30 and 1999",
+        "Свет в окне не гаснет",
+        "NÃO, É SÓ O MAR",
+    ],
+)
+def test_real_words_survive_at_either_end(line):
+    for text in (f"{line}\n{SONG}", f"{SONG}\n{line}"):
+        assert clean_lyrics(text) == text
+
+
+@pytest.mark.parametrize(
+    ("raw", "expected"),
+    [
+        ("I cannot embed4Embed", "I cannot embed"),
+        ("Back in 1999Embed", "Back in 1999"),
+        ("Carry it [carry it on]", "Carry it (carry it on)"),
+        ("[Oh yeah]\nCarry it", "(Oh yeah)\nCarry it"),
+        ("[빗속에서 등불을 들고 가]", "(빗속에서 등불을 들고 가)"),
+        ("It isnâ€™t lit", "It isn’t lit"),
+        ("cafe\u0301", "café"),
+        ("[00:09][00:01]Home\n[00:05]<00:05.10>Over <00:06.00>foam", "Home\nOver foam\nHome"),
+        ("row the boat, out to sea, bring it back", "row the boat\nout to sea\nbring it back"),
+    ],
+)
+def test_cases_worked_by_hand(raw, expected):
+    assert clean_lyrics(raw) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        " ".join(LINES).lower(),
+        " ".join(LINES).upper(),
+        " ".join(LINES).title(),
+        "Ich trage die Laterne durch den Regen und über die Felsen bis an das Meer zu dir",
+    ],
+)
+def test_line_breaks_are_not_invented(text):
+    assert clean_lyrics(text) == text
+
+
+@pytest.mark.parametrize(
+    ("raw", "status"),
+    [
+        ("", "empty"),
+        (" \n\u200b...", "empty"),
+        ("NA", "empty"),
+        ("[Chorus]", "empty"),
+        ("Instrumental", "instrumental"),
+        ("[INSTRUMENTAL]", "instrumental"),
+        ("3 ContributorsThis song is an instrumental1Embed", "instrumental"),
+        (
+            "1 ContributorLyrics for this song have yet to be released. Come back.Embed",
+            "placeholder",
+        ),
+        ("Lyrics for this song have yet to be transcribed", "placeholder"),
+        ("Lantern Lyrics[Unreleased]Embed", "placeholder"),
+        ("You were instrumental in my fall", "ok"),
+        ("Error in my ways", "ok"),
+        ("Na na na", "ok"),
+        ("123", "ok"),
+    ],
+)
+def test_status(raw, status):
+    song = clean_song(raw)
+    assert (song.status, bool(song.lyrics)) == (status, status == "ok")
+
+
+def test_the_limit_on_length_also_holds_for_repeated_stamps():
+    assert clean_song("a" * MAX_CHARACTERS).status == "ok"
+    assert clean_song("a" * (MAX_CHARACTERS + 1)).status == "too long"
+    assert clean_song("[00:01]" * 90 + "row " * 2000).status == "too long"
+
+
+PIECES = [
+    *LINES,
+    *"\n\r []{}():.,1е\u2005",
+    *["Embed", " Lyrics", "4 Contributors", "You might also like", TICKETS, "Chorus", "x2"],
+    *["&amp;", "lt;", "<br>", "\\n", "[00:01.00]", "Instrumental", "â€™", "\u0301"],
+]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join))
+def test_a_second_cleaning_changes_nothing(raw):
+    once = clean_lyrics(raw)
+    assert clean_lyrics(once) == once
+
+
+def test_text_that_never_settles_is_left_alone():
+    raw = "&" + "amp;" * 50 + " the lantern"
+    assert clean_lyrics(raw) == raw
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        (SONG, "en"),
+        (SONG.upper(), "en"),
+        ("Eu levo a lanterna pra casa\nNão há coração sem brasa", "pt"),
+        ("Je porte la lanterne sous la pluie", "fr"),
+        ("Llevo el farol a casa bajo la lluvia", "es"),
+        (f"{SONG}\n빗속에서 등불을 들고 가\n혼자 걷지 않아\n" * 9, "ko"),
+        ("Oh baby 雨の中でランタンを運ぶ", "ja"),
+        (f"{SONG}\n" * 5 + "사랑", "en"),
+        ("", "und"),
+        ("1 2 3 \ud83d", "und"),
+    ],
+    ids=range(10),
+)
+def test_language(text, language):
+    assert detect_language(text) == language

@@ -1,0 +1,128 @@
+"""What `load_lyrics` promises about rows, columns and popularity."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sfl_lyrics.corpus.cells import as_numbers
+from sfl_lyrics.corpus.load import load_lyrics, prepare, read_chunks, summarise
+from sfl_lyrics.corpus.summary import Summary
+from sfl_lyrics.errors import InputError
+
+SONG = "Carry the lantern home\nOver the rocks and foam"
+MESSY = [None, np.nan, "  ", 123, f"[Chorus]\n{SONG}", "Instrumental", "a" * 100_001, SONG]
+
+
+def table(**columns):
+    return pd.DataFrame({"lyrics": SONG, **columns})
+
+
+def test_every_row_keeps_its_place():
+    songs = load_lyrics(pd.Series(MESSY, index=[9, 9, 4, 4, 0, 70, 2, 2]))
+    assert songs.index.tolist() == songs["row"].tolist() == list(range(8))
+    assert songs["lyrics"].tolist() == ["", "", "", "123", SONG, "", "", SONG]
+    assert songs["status"].tolist() == [
+        *["empty"] * 3,
+        "ok",
+        "ok",
+        "instrumental",
+        "too long",
+        "ok",
+    ]
+    assert songs["duplicate_group"].tolist() == [0, 1, 2, 3, 4, 5, 6, 4]
+    assert songs["artist_key"].is_unique
+
+
+def test_loading_the_result_again_changes_nothing(tmp_path):
+    raw = pd.DataFrame({"words": MESSY, "views": range(8), "status": "draft", "language": "xx"})
+    songs = load_lyrics(raw, lyrics_column="Words")
+    assert set(songs["status_input"] + songs["language"]) == {"draftxx"}
+    songs.to_parquet(tmp_path / "a.parquet")
+    songs.to_csv(tmp_path / "a.csv", index=False)
+    for source in (songs, tmp_path / "a.parquet", tmp_path / "a.csv"):
+        again = load_lyrics(source, lyrics_column="Words")
+        pd.testing.assert_frame_equal(again, songs, check_dtype=source is songs)
+    assert list(raw) == ["words", "views", "status", "language"]
+
+
+def test_chunks_give_the_same_songs_and_summary():
+    whole = load_lyrics(MESSY[:-1], table(rank=[1, 2, 3], lyrics=["Row\non", "Sail\non", ""]))
+    chunks = read_chunks(MESSY[:-1], whole[7:][["lyrics", "rank"]], chunk_size=2)
+    parts, summary = [prepare(chunk) for chunk in chunks], Summary()
+    for part in parts:
+        summary.add(part)
+    joined = pd.concat(parts, ignore_index=True)
+    pd.testing.assert_frame_equal(joined, whole[list(joined)])
+    assert str(summary) == summarise(whole)
+    assert "10 rows: 4 ok.\nSet aside: 4 empty, 1 instrumental, 1 too long" in str(summary)
+    assert "labels in 1" in summarise(whole)
+    assert "labels" not in summarise(whole[:2])
+
+
+def test_no_songs_give_an_empty_table(tmp_path):
+    (tmp_path / "a.csv").write_text("title,lyrics\n")
+    for source in ([], tmp_path / "a.csv"):
+        songs = load_lyrics(source)
+        assert (len(songs), list(songs)) == (0, list(load_lyrics([SONG])))
+        assert summarise(songs) == "Read 0 rows: 0 ok."
+
+
+def test_popularity_of_three_kinds_shares_a_scale_whatever_the_batch():
+    sources = table(popularity=[0, 37.5, 100]), table(rank=[100, 300]), table(views=[999, -1])
+    expected = [0, 37.5, 100, 50, 25, 30, np.nan]
+    np.testing.assert_allclose(load_lyrics(*sources)["popularity"], expected)
+    alone = [chunk["popularity"].item() for chunk in read_chunks(*sources, chunk_size=1)]
+    np.testing.assert_allclose(alone, expected)
+
+
+@pytest.mark.parametrize(
+    ("option", "expected"), [(None, 5), ("heat", 99), ("heat:count", 20), ("Peak Pos", 50)]
+)
+def test_naming_the_popularity(option, expected):
+    raw = table(popularity=[5], heat=[99], peak_pos=[100])
+    assert load_lyrics(raw, popularity_column=option)["popularity"][0] == expected
+
+
+def test_popularity_can_be_switched_off():
+    songs = load_lyrics(table(popularity=["high"]), popularity_column="none")
+    assert songs["popularity"].isna().all()
+    assert songs["popularity_input"][0] == "high"
+
+
+@given(st.integers(0, 10**12), st.sampled_from([",", ".", " ", "'", ""]))
+def test_counts_with_any_thousands_separator(count, separator):
+    cell = f"{count:,}".replace(",", separator)
+    assert as_numbers(pd.Series([cell]), whole=True).item() == count
+
+
+def test_a_column_has_one_type_across_sources():
+    songs = load_lyrics(table(label=[1], year=[1999]), table(label=["b"], year=["2004"]))
+    assert songs["label"].tolist() == ["1", "b"]
+    assert songs["year"].tolist() == [1999, 2004]
+
+
+def test_the_demo_mixes_with_a_table_that_needs_options():
+    songs = load_lyrics(pd.DataFrame({"words": [SONG]}), "demo", lyrics_column="words")
+    assert len(songs) == 2001
+    assert set(songs["status"]) == {"ok"}
+
+
+@pytest.mark.parametrize(
+    ("sources", "options", "message"),
+    [
+        ([], {}, "at least one source"),
+        (["missing.csv"], {}, "no file or folder"),
+        ([""], {}, "no file or folder"),
+        ([SONG * 99], {}, "in a list"),
+        ([7], {}, "int"),
+        ([table(artist=["A"])], {"artist_column": "artsit"}, "Did you mean 'artist'"),
+        ([[SONG]], {"encoding": "utf-9"}, "utf-9"),
+        ([[SONG]], {"join": "a.csv"}, "needs join_on"),
+        ([[SONG]], {"join_on": "id"}, "names no file"),
+    ],
+)
+def test_mistakes_are_named(sources, options, message):
+    with pytest.raises(InputError, match=message):
+        load_lyrics(*sources, **options)
