@@ -6,10 +6,11 @@
 __all__ = ['Chunk', 'Result', 'CONNECT_SECONDS', 'WORKER_SECONDS', 'map_chunks', 'refuse_overwrite']
 
 # %% ../../nbs/10_commands/01_stream.ipynb #b46cd134
+import asyncio
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from operator import call
 from pathlib import Path
 from typing import Any, TypeVar
@@ -28,11 +29,22 @@ WORKER_SECONDS = 60
 _POLL_SECONDS = 2
 
 
+async def _greet(scheduler: str) -> None:
+    from distributed import Security
+    from distributed.comm import connect
+
+    security = Security().get_connection_args("client")
+    channel = await asyncio.wait_for(connect(scheduler, **security), CONNECT_SECONDS)
+    await channel.close()
+
+
 def _connect(scheduler: str) -> Any:
     require("distributed", extra="dask")
     from distributed import Client
 
     try:
+        with ThreadPoolExecutor(1) as thread:  # a notebook's own event loop is already running
+            thread.submit(asyncio.run, _greet(scheduler)).result()
         return Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(
@@ -40,7 +52,7 @@ def _connect(scheduler: str) -> Any:
             "and give the address that it prints, such as tcp://127.0.0.1:8786."
         ) from error
 
-
+# %% ../../nbs/10_commands/01_stream.ipynb #05ae2b24
 def _threads(client: Any) -> int:
     """Return how many chunks the cluster can work on at once, when it has a worker."""
     try:
@@ -62,7 +74,7 @@ def _result(client: Any, future: Any) -> Any:
                 raise
             _threads(client)
 
-# %% ../../nbs/10_commands/01_stream.ipynb #05ae2b24
+# %% ../../nbs/10_commands/01_stream.ipynb #4b348266
 def _same(function: Callable[[Chunk], Result]) -> Callable[[Chunk], Result]:
     return function
 
@@ -99,7 +111,7 @@ def map_chunks(
     """Yield `function(chunk)` for each chunk in order, on Dask if `scheduler` gives an address."""
     return _on_cluster(function, chunks, scheduler) if scheduler else map(function, chunks)
 
-# %% ../../nbs/10_commands/01_stream.ipynb #3c77ac24
+# %% ../../nbs/10_commands/01_stream.ipynb #019b22c2
 def _replaces(out: Path, source: Path) -> bool:
     if any(out.samefile(place) for place in (source, *source.parents)):
         return True

@@ -83,7 +83,10 @@ def multisyllable_rhyme(words: Sequence[str], vowels: Sequence[str]) -> float:
 
 # %% ../../nbs/04_features/07_extended.ipynb #76f0e970
 def _internal_rhymes(lines: Sequence[Sequence[str]], sounds: dict[str, Ending]) -> int:
-    keys = {word: end.perfect[0] if len(word) > 2 else word for word, end in sounds.items()}
+    keys = {
+        word: end.perfect[0] if len(word) > 2 and word != "the" else f" {word}"
+        for word, end in sounds.items()
+    }
     return sum([len(set(line)) - len(set(map(keys.__getitem__, line))) for line in lines])
 
 

@@ -50,7 +50,7 @@ def ending_by_spelling(word: str, language: str) -> Ending:
         letters = _HIATUS.sub("-", letters)
     syllables = list(_SYLLABLE.finditer(letters))
     if not syllables:
-        return Ending((word,))
+        return Ending((word if word.isascii() else word[-2:],))
     weak = re.search(_WEAK_ENDING.get(language, f"[{_LETTERS}]$"), letters)
     stressed = max(0, len(syllables) - (2 if weak else 1))
     if language in _ACCENT_IS_STRESS:

@@ -1,0 +1,97 @@
+import socket
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from sfl_lyrics.commands import features as command
+from sfl_lyrics.commands import stream
+from sfl_lyrics.corpus.demo import demo_corpus
+from sfl_lyrics.errors import InputError
+from sfl_lyrics.features.embedding import embed
+from sfl_lyrics.features.structure import structural_features
+from sfl_lyrics.settings import load_settings
+
+SETTINGS = load_settings()
+
+
+@pytest.fixture
+def songs(tmp_path, monkeypatch):
+    """Seven rows in chunks of two, of which the whole first chunk and one more row are unusable."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(command, "CHUNK_SIZE", 2)
+    table = demo_corpus(7)
+    table.loc[[0, 1, 4], "lyrics"] = ["", "Instrumental", ""]
+    table.to_csv("songs.csv", index=False)
+    return table
+
+
+def test_each_row_keeps_its_place(songs, tmp_path, capsys):
+    command.features(["songs.csv"], tmp_path / "out.parquet", SETTINGS, extended=True)
+    table = pd.read_parquet("out.parquet")
+    ok = table["status"] == "ok"
+    assert table["row"].tolist() == list(range(7))
+    assert table["title"].tolist() == songs["title"].tolist()
+    assert table["status"][~ok].to_dict() == {0: "empty", 1: "instrumental", 4: "empty"}
+    expected = structural_features(songs["lyrics"][ok], extended=True).reindex(table.index)
+    pd.testing.assert_frame_equal(table[list(expected)], expected)
+    assert "Read 7 rows: 4 ok" in capsys.readouterr().err
+
+
+def test_embeddings_line_up_with_the_table(songs, tmp_path):
+    command.features(["songs.csv"], tmp_path / "out.csv", SETTINGS, embeddings=tmp_path / "e.npy")
+    vectors, ok = np.load("e.npy"), (pd.read_csv("out.csv")["status"] == "ok").to_numpy()
+    assert np.isnan(vectors[~ok]).all()
+    assert np.array_equal(vectors[ok], embed(songs["lyrics"][ok]))
+
+
+@pytest.mark.parametrize(("out", "array"), [("out.doc", "e.npy"), ("out.csv", "e.txt")])
+def test_a_bad_name_leaves_neither_file(songs, tmp_path, out, array):
+    with pytest.raises(InputError, match="must end in"):
+        command.features(["songs.csv"], tmp_path / out, SETTINGS, embeddings=tmp_path / array)
+    assert [path.name for path in tmp_path.iterdir()] == ["songs.csv"]
+
+
+@pytest.mark.parametrize(
+    ("data", "join"), [("songs.csv", ""), (".", ""), ("demo", "other.csv, songs.csv")]
+)
+def test_an_input_is_not_overwritten(songs, tmp_path, data, join):
+    before, settings = (
+        (tmp_path / "songs.csv").read_bytes(),
+        load_settings(None, [f"input.join={join}"]),
+    )
+    with pytest.raises(InputError, match="would replace"):
+        command.features([data], tmp_path / "songs.csv", settings)
+    assert (tmp_path / "songs.csv").read_bytes() == before
+
+
+def test_other_names_of_an_input_and_its_folder_are_refused(songs, tmp_path):
+    (tmp_path / "alias.csv").hardlink_to("songs.csv")
+    for out in ("alias.csv", tmp_path, "nowhere/../songs.csv"):
+        with pytest.raises(InputError, match="would replace"):
+            stream.refuse_overwrite(out, ["songs.csv"])
+
+
+def test_chunks_are_read_only_as_needed():
+    chunks = iter([[1], [2], [3]])
+    assert next(stream.map_chunks(sum, chunks)) == 1
+    assert list(chunks) == [[2], [3]]
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setattr("sfl_lyrics.errors.find_spec", lambda name: None)
+    with pytest.raises(InputError, match=r"\.\[dask\]"):
+        list(stream.map_chunks(sum, [[1]], scheduler="unused"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("listening", [False, True])
+def test_a_scheduler_that_does_not_answer_is_named(monkeypatch, listening):
+    monkeypatch.setattr(stream, "CONNECT_SECONDS", 1)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        if listening:
+            silent.listen()
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        with pytest.raises(InputError, match=f"No Dask scheduler answers at {address}"):
+            list(stream.map_chunks(sum, [[1]], scheduler=address))
