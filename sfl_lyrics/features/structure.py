@@ -34,7 +34,8 @@ def feature_names(*, extended: bool = False) -> list[str]:
 
 
 def _measure(text: str, language: str | None, extended: bool) -> list[float]:
-    lines, ends = (list(filter(None, part)) for part in split_lines(text))
+    lines, ends = split_lines(text)
+    lines, ends = list(filter(None, lines)), list(filter(None, ends))
     if not lines:
         return [nan] * len(feature_names(extended=extended))
     language = language_of(text, language)
