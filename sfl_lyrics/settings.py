@@ -84,6 +84,7 @@ class SflSettings(Section):
 
 class ForestSettings(Section):
     trees: PositiveInt
+    steps: int = Field(ge=0)
 
 
 class MetricsSettings(Section):

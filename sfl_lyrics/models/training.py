@@ -66,6 +66,8 @@ def train_network(
     with _repeatable(seed):
         widths = blocks[0].shape[1], blocks[1].shape[1]
         model = build_network(body or SynergisticFusion(name="fusion"), *widths, n_classes)
+        shares = np.log(np.bincount(y[fit], minlength=n_classes) + 1.0)
+        model.get_layer("output").bias.assign(np.diff(shares) if n_classes == 2 else shares)
         model.compile(
             keras.optimizers.Adam(learning_rate, weight_decay=weight_decay),
             "binary_crossentropy" if n_classes == 2 else "sparse_categorical_crossentropy",

@@ -49,6 +49,8 @@ def _decode(kind: str, data: bytes) -> Any:
 
 
 def _write(path: Path, result: Any) -> None:
+    if isinstance(result, tuple):
+        result = {f"_{place}": part for place, part in enumerate(result)}
     with atomic_file(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         for name, value in (result if isinstance(result, dict) else {"_": result}).items():
             kind, data = _encode(value)
@@ -62,7 +64,7 @@ def _read(path: Path) -> Any:
             raise zipfile.BadZipFile("a part is missing")
         parts = [(*member.rsplit(".", 1), archive.read(member)) for member in archive.namelist()]
     result = {str(name): _decode(str(kind), cast(bytes, data)) for name, kind, data in parts}
-    return result.get("_", result)
+    return tuple(result.values()) if "_0" in result else result.get("_", result)
 
 # %% ../../nbs/02_storage/02_results.ipynb #2ae08def
 P = ParamSpec("P")

@@ -33,7 +33,7 @@ def _pieces(value: Any) -> Iterator[bytes | memoryview]:
                 with path.open("rb") as file:
                     yield repr(path.relative_to(value.parent).as_posix()).encode()
                     yield hashlib.file_digest(file, "sha256").digest()
-    elif isinstance(value, Mapping) or hasattr(value, "columns"):
+    elif isinstance(value, Mapping) or hasattr(value, "to_parquet"):
         yield from _pieces(list(value.items()))
     elif hasattr(value, "to_numpy"):
         yield from _pieces([value.index.to_numpy(), value.to_numpy()])

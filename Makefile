@@ -1,0 +1,53 @@
+# Needs only Python 3.11+ and make. Every target creates .venv first if need be.
+PYTHON ?= python3
+DATA ?= demo
+ARGS ?=
+BIN := .venv/bin
+READY := .venv/installed
+export PATH := $(abspath $(BIN)):$(PATH)
+
+.PHONY: paper audit test test-all lint sync notebooks export lab docs benchmark
+
+paper: $(READY)  ## the paper's table, figures and report; DATA=... for your own songs
+	@$(BIN)/sfl-lyrics run "$(DATA)" --out out/paper $(ARGS)
+
+audit: $(READY)  ## the paper's claims against controls
+	@$(BIN)/sfl-lyrics audit "$(DATA)" --out out/audit $(ARGS)
+
+test: lint sync notebooks  ## all that CI runs
+	$(BIN)/pytest -q
+
+test-all: test  ## and the slow tests: wheel, browser, Dask
+	$(BIN)/pytest -q -m slow
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+sync: $(READY)
+	$(BIN)/python tools/export.py --check
+
+notebooks: $(READY)
+	$(BIN)/nbdev-test --n-workers 2
+
+export: $(READY)  ## after editing a notebook: format, clean and export
+	$(BIN)/ruff format -q .
+	$(BIN)/nbdev-clean --fname nbs
+	$(BIN)/python tools/export.py
+
+lab: $(READY)
+	$(BIN)/jupyter lab
+
+docs: $(READY)  ## the notebooks as a site, in _docs/; needs Quarto
+	@command -v quarto >/dev/null || { echo "This needs Quarto: https://quarto.org"; exit 2; }
+	$(BIN)/nbdev-docs
+
+benchmark: $(READY)  ## speed beside the peers; DATA must be a large real corpus
+	$(BIN)/pip install -q -c constraints.txt openvino
+	$(BIN)/python -m benchmarks.speed "$(DATA)" $(ARGS)
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -c constraints.txt -e ".[dev]"
+	touch $@

@@ -1,0 +1,137 @@
+#import "style.typ": *
+#show: report.with("Gated fusion for lyrics: an audit of the claims")
+#let (tables, sums, audit) = (facts.tables, facts.arithmetic, facts.settings.audit)
+#let shades = ("supported": "#d5ebf7", "not supported": "#fbdfc9", "inconclusive": "#eeeeee")
+
+// A table or a figure of the audit, or the reason why it was skipped.
+#let evidence(name, notebook, about, drawn: false, width: 92%, ..options) = together(
+  if type(tables.at(name)) == str { emph(tables.at(name)) } else {
+    if drawn { picture(name, width: width) } else { rows-table(tables.at(name), size: 8.5pt, ..options) }
+    caption(if drawn { "Figure" } else { "Table" }, about, notebook: "audit/" + notebook)
+  },
+)
+
+_Synergistic Feature Fusion for Latent Lyrical Classification_ (arXiv:2511.11673) says that gating an
+embedding by four structural features (the SFL) beats concatenating them, and makes a model well
+calibrated. We tested each claim against the controls that it left out. *The paper's own corpus is
+unknown, so these verdicts hold for this corpus.* #facts.target
+
+#{
+  set par(justify: false)
+  set text(9.5pt)
+  table(
+    columns: (1fr, auto, 4.9cm),
+    align: left + horizon,
+    stroke: (x: none, y: 0.4pt + luma(200)),
+    inset: 5.5pt,
+    table.header([*Claim*, and what was measured], [*Verdict*], [*Gain* (#facts.level interval)]),
+    ..facts.claims.map(c => (
+      [#c.claim \ #text(8pt, luma(80), c.measure)],
+      table.cell(fill: rgb(shades.at(c.verdict)), strong(c.verdict)),
+      text(9pt, c.text),
+    )).flatten(),
+  )
+}
+
+*How to read this.* A claim is _supported_ when its whole interval lies above a margin of #facts.margin, fixed
+beforehand, and _not supported_ when it lies wholly below. Otherwise it is _inconclusive_: these songs
+cannot settle it, which is no evidence for the claim or against it. Intervals rest on #audit.seeds shared
+splits with about #facts.test_songs test songs each, and allow for their overlap.
+
+#pagebreak()
+
+= Is it the gate?
+
+The SFL and every other network get the same three candidate settings, and each linear model three
+penalties; validation songs choose among them. Forests are untuned, as in the paper. All models share
+each split, and their probabilities are clipped alike, at #facts.settings.metrics.clip. Gains are relative and paired by
+split, with Nadeau and Bengio's correction. If the gate is the cause, the SFL should beat the linear
+models, the MLPs, and itself with the gate's input shuffled.
+
+#evidence("gate", "1_gate", words: (0,))[Means over the splits. The gain is in log loss.]
+#evidence("gate", "1_gate", drawn: true)[The same gains. An interval wholly right of the dashed line
+  supports the SFL; an arrow marks one that runs off the axis.]
+
+= Is it calibration that any model can get?
+
+The paper reports an ECE #sums.ece_reduction below the forest's. A forest's votes are timid, and the usual cure
+is a sigmoid or an isotonic curve, here fitted to out-of-bag votes and never to test songs. The last
+two rows show how much of the reduction is left after that.
+
+#evidence("calibration", "2_calibration")[The gain is in ECE.]
+
+= Is ECE measuring anything?
+
+ECE is never zero on a finite test set. The floor is what a model's own probabilities would score if they
+were exactly right. Models near their floors cannot be ranked by ECE.
+
+#evidence("ece_variants", "3_ece")[Means over the splits.]
+#evidence("ece_variants", "3_ece", drawn: true)[The same values, on a logarithmic axis.]
+
+= #if facts.has_label [Are the classes languages?] else [What are the clusters?]
+
+#if facts.profiles != none {
+  rows-table(facts.profiles, words: (0, 4, 5), columns: (auto, auto, auto, auto, 3.1cm, 1fr), size: 8.5pt)
+  caption("Table")[The largest clusters. Similarity is the mean cosine between two songs: the measure of
+    homogeneity. Other scripts are transliterated.]
+}
+#evidence("language", "4_clusters")[If language alone comes near the SFL, the classes are languages.]
+#evidence("within_language", "4_clusters", words: (0,))[Log losses of the study repeated within the largest
+  language, on at most #audit.sample songs. The gain and verdict are against logistic regression.]
+#evidence("stability", "4_clusters", words: (2,))[At most #audit.sample songs, clustered again. "Same class"
+  and the adjusted Rand index compare with the study's own clusters; "same as language" is how often
+  class 0's main language gives the class.]
+
+= Does anything leak?
+
+A leak shows as a log loss that rises when the split is stricter. The paper also clusters before it
+splits; the two rows on a sample compare that with clustering the training songs alone, when a test song
+takes the label of its nearest neighbours. Those labels are made differently, and so are not equally hard.
+
+#evidence("leakage", "5_leakage")[Log losses. The gain and verdict are against logistic regression.]
+
+= Which feature matters?
+
+The paper's Figure 3 uses impurity importance, from training rows. The other panels show how far the log
+loss of test songs rises when one feature is shuffled among them. The verdicts use the forest on the four
+features alone, where the embedding cannot stand in for them.
+
+#evidence("importance", "6_importance", drawn: true, width: 100%)[Lines are #facts.level intervals. Each
+  panel has its own scale.]
+
+= When does gating help?
+
+These targets are *synthetic*, planted on the corpus's own embeddings and features. Where a feature
+truly changes what the text means, a gate should beat a linear model. If it does, a missing gain above
+is not the audit's blindness. With no additive path, the SFL is ill suited to a feature that acts alone.
+
+#evidence("planted", "7_gating")[Log losses on synthetic targets.]
+#evidence("planted", "7_gating", drawn: true)[The same gains.]
+#evidence("learning", "7_gating", drawn: true)[The main task with fewer training songs. Bands are
+  #facts.level intervals.]
+
+= The paper's own arithmetic
+
+All numbers in this section are reported by the paper, or follow from those.
+
+#together(rows-table(sums.table))
+
+Its printed confusion matrix does not quite give its Table 1. With #sums.best true negatives all three figures
+agree, and a plot's default format would show that count as 1e+04. Its #sums.ece_reduction lower ECE and
+#sums.log_loss_ratio times lower log loss do follow from the table. But the four features make its forest's log loss
+slightly worse (#sums.log_loss.with against #sums.log_loss.without). Its forest on those features alone has a better ECE than the
+full one (#sums.ece.auxiliary against #sums.ece.full) with about #sums.error_ratio times the errors, so ECE alone ranks nothing. And an
+AUC of 1.00 beside #sums.errors errors is a rounding.
+
+= Limits
+
+- The paper gives no corpus, code, feature formulas or training settings. Ours are reasonable readings,
+  and another corpus may give other verdicts. What its class 0 was cannot be known from here.
+- Cluster labels are made from the embedding that the models read, so the task is nearly separable. Log loss
+  then rests on a few songs, and intervals are wide. `--label` audits a real label.
+- The target is made once. Intervals cover the splits and the training, not the clustering, and are not
+  adjusted for the number of claims.
+- Languages are detected by a model, which errs on short, mixed and romanised lyrics.
+#for line in facts.skipped [- Skipped. #line]
+
+#settings-table()

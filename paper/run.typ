@@ -1,0 +1,112 @@
+#import "style.typ": *
+#show: report.with("Gated fusion for lyrics: a replication")
+#let (language, clusters, settings) = (facts.language, facts.clusters, facts.settings)
+#let score(row, column) = facts.table.at(row).at(column)
+
+This report repeats the method of _Synergistic Feature Fusion for Latent Lyrical Classification_
+(arXiv:2511.11673). That paper names no corpus and few settings, so its digits cannot be regenerated;
+only its pattern can be looked for. Here the Synergistic Fusion Layer (SFL) has accuracy #score(1, 1),
+log loss #score(1, 5) and expected calibration error (ECE) #score(1, 6). The forest on the same inputs
+has #score(2, 1), #score(2, 5) and #score(2, 6).
+
+#if facts.is_language [*Class 0 is, in effect, a language.*] else [*Class 0 and language.*]
+Its main language is "#language.language", that of #language.in_class_0 of class 0 and of
+#language.in_class_1 of class 1. Guessing the class from that alone is right for #language.agreement of
+the songs, where always guessing the larger class is right for #language.majority.
+#if facts.is_language [High scores below therefore show mostly that a model can tell languages apart.]
+The classes are also made from the very embeddings that the models read. One split, with no
+controls, cannot say why one model beats another: `sfl-lyrics audit` tests that.
+
+= Results
+
+#together[
+  #rows-table(facts.table)
+  #caption("Table 1", facts.caption, notebook: "table1")
+]
+#together[
+  #rows-table(facts.reported)
+  #caption("Reported by the paper")[Its Table 1, on its own, unknown corpus. Higher is better in the
+    first three columns, and lower in the last three.]
+]
+
+= The corpus
+
+#facts.summary
+
+The #facts.songs usable songs form #facts.groups groups of near duplicates. Their commonest languages,
+as detected by fastText, are #facts.languages.
+
+= The method
+
+*Features.* Lyrics are cleaned of scraper junk and section headers. The encoder #facts.encoder.name
+(revision #raw(facts.encoder.revision.slice(0, 12)), in #facts.encoder.precision) turns the first
+#facts.encoder.max_tokens word pieces of each into #facts.width numbers. Four structural features go with
+them: popularity; rhyme density, from the sounds that end the lines; lexical diversity, the share of words
+that are distinct; and the share of words that are English pronouns. The models get both blocks
+standardised on the training rows.
+
+*Target.* UMAP reduces the unit-length embeddings of #clusters.clustered distinct texts to
+#settings.umap.n_components dimensions, and HDBSCAN looks there for clusters of at least
+#clusters.min_cluster_size songs.
+#if clusters.assigned != "0" [Another #clusters.assigned take the label of their nearest neighbours.]
+Class 0 is the largest cluster, and class 1 is everything else. #facts.target
+
+*Models.* The SFL multiplies the embedding by a gate made from the four features, and one sigmoid
+unit reads the product:
+$ p = sigma(w dot (F_"deep" dot.o sigma(F_"struct" W + b)) + c). $
+It has #facts.weights weights. It learnt from #facts.rows.fit songs and stopped after #facts.epochs epochs, as
+judged on #facts.rows.validation others. Three random forests learnt from both of those parts. All were scored on
+#facts.rows.test test songs, none with a near duplicate in training.
+
+#together[
+  #picture("figure2", width: 80%)
+  #caption("Figure 2", notebook: "figure2")[The model, drawn from its trained layers.]
+]
+
+= What the clusters are
+
+The number of clusters here is #clusters.clusters. The paper reports #facts.reported_clusters, the largest with
+#facts.reported_share of its songs, and does not say what they hold.
+
+#rows-table(facts.profiles, words: (0, 4, 5), columns: (auto, auto, auto, auto, 3.1cm, 1fr), size: 8.5pt)
+#caption("Table 2", notebook: "figure1")[The largest clusters. Similarity is the mean cosine between two
+  songs of a cluster. Words in other scripts are transliterated here; `tables/clusters.csv` has them as
+  written, and every cluster.]
+
+#together[
+  #picture("figure1a", width: 84%)
+  #caption("Figure 1a", notebook: "figure1")[The clusters on a two-dimensional UMAP layout, one point for
+    each distinct text. They were found in #settings.umap.n_components dimensions, so one may appear in pieces.]
+]
+#together[
+  #picture("figure1b", width: 84%)
+  #caption("Figure 1b", notebook: "figure1")[The same points by class.]
+]
+
+= What the models learnt
+
+#together[
+  #picture("reliability", width: 92%)
+  #caption("Reliability", notebook: "reliability")[Not in the paper. A calibrated model lies on the
+    diagonal. Bars are 95% intervals; the right panel shows how many songs each bin holds.]
+]
+#together[
+  #picture("figure3", width: 78%)
+  #caption("Figure 3", notebook: "figure3")[Impurity importance of the four features in the concatenated
+    forest. It is measured on training rows, and favours features with many values.]
+]
+#together[
+  #picture("figure4", width: 42%)
+  #caption("Figure 4", notebook: "figure4")[The SFL's decisions at a probability of one half.]
+]
+#together[
+  #grid(columns: 2, gutter: 1em, picture("figure5a", width: 92%), picture("figure5b", width: 92%))
+  #caption("Figures 5a and 5b", notebook: "figure5")[The SFL's ROC and precision-recall curves, with the
+    area under the first (AUC) and the average precision (AP).]
+]
+
+= Settings
+
+The paper states those marked "paper". We had to choose the rest, and chose none by test scores.
+
+#settings-table()

@@ -1,0 +1,166 @@
+"""`sfl-lyrics run` and plain papermill, end to end on a few hundred synthetic songs."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+from pypdf import PdfReader
+from sklearn import metrics
+
+from sfl_lyrics.cli import main
+from sfl_lyrics.corpus.demo import demo_corpus
+from sfl_lyrics.settings import project_file
+
+BIN = Path(sys.executable).parent
+NAME = "canções #1 $x_$ <b>.csv"
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    songs = demo_corpus(300)
+    songs.loc[::2, "popularity"] = None
+    songs.loc[5, "lyrics"] = "[Instrumental]"
+    path = tmp_path_factory.mktemp("my songs") / NAME
+    pd.concat([songs, songs.iloc[[0] * 40]]).to_csv(path, index=False)
+    return path
+
+
+@pytest.fixture(scope="module")
+def finished(data):
+    assert main(["run", str(data), "--out", str(data.parent / "résultat")]) == 0
+    return data.parent / "résultat"
+
+
+@pytest.fixture
+def out(finished, tmp_path):
+    return shutil.copytree(finished, tmp_path / "out")
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_every_output_is_written(finished):
+    figures = [
+        f"figures/figure{n}.{k}" for n in ["1a", "1b", "2", "3", "4", "5a", "5b"] for k in ("png", "pdf")
+    ]
+    tables = [f"tables/table1.{kind}" for kind in ("csv", "md", "tex")]
+    manifest = json.loads((finished / "manifest.json").read_text())
+    assert {*figures, *tables, "report.pdf", "notebooks/table1.ipynb"} < set(manifest["files"])
+    assert all((finished / name).stat().st_size for name in manifest["files"])
+    assert len(manifest["encoder"]["revision"]) == 40
+    assert {"embed", "reduce", "cluster", "sfl_results"} < set(manifest["stage_seconds"])
+
+
+def test_table_1_follows_from_the_predictions(finished):
+    test = pd.read_csv(finished / "predictions.csv")
+    table = pd.read_csv(finished / "tables/table1.csv", index_col="model")
+    assert list(table.index) == ["sfl", "rf_concatenated", "rf_lyrics_only", "rf_auxiliary_only"]
+    for model, row in table.iterrows():
+        y, p = test.target, test[model]
+        gaps = (y - p).groupby(np.minimum((p * 10).astype(int), 9)).sum()
+        assert row.to_dict() == pytest.approx(
+            {
+                "accuracy": metrics.accuracy_score(y, p > 0.5),
+                "macro_f1": metrics.f1_score(y, p > 0.5, average="macro"),
+                "mcc": metrics.matthews_corrcoef(y, p > 0.5),
+                "brier": metrics.brier_score_loss(y, p),
+                "log_loss": metrics.log_loss(y, p),
+                "ece": gaps.abs().sum() / len(y),
+            }
+        )
+
+
+def test_rows_point_into_the_input_and_copies_stay_together(finished):
+    rows = set(pd.read_csv(finished / "predictions.csv").row)
+    assert 5 not in rows
+    assert len(rows & {0, *range(300, 340)}) in (0, 41)
+
+
+def test_the_report_keeps_names_as_text_and_owns_up_to_gaps(finished):
+    text = " ".join(
+        " ".join(p.extract_text() for p in PdfReader(finished / "report.pdf").pages).split()
+    )
+    for phrase in (NAME, "Popularity is missing for", "Reported by the paper", "(rule "):
+        assert phrase in text
+    assert r"\#1 \$x\_\$" in (finished / "tables/table1.tex").read_text()
+
+
+def test_nothing_runs_when_nothing_has_changed(data, out, capsys):
+    before = contents(out)
+    assert main(["run", str(data), "--out", str(out)]) == 0
+    assert "Nothing has changed" in capsys.readouterr().err
+    assert contents(out) == before
+
+
+def test_a_changed_setting_redoes_only_what_depends_on_it(data, out):
+    stages = Path(os.environ["SFL_LYRICS_CACHE"], "stages")
+    before, table = set(stages.iterdir()), pd.read_csv(out / "tables/table1.csv")
+    (out / "notes.txt").write_text("mine")
+    assert main(["run", str(data), "--out", str(out), "--set", "metrics.ece_bins=3"]) == 0
+    assert [path.name.split("-")[0] for path in set(stages.iterdir()) - before] == ["paper_figure"]
+    again = pd.read_csv(out / "tables/table1.csv")
+    assert again.log_loss.equals(table.log_loss)
+    assert not again.ece.equals(table.ece)
+    assert (out / "notes.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", ["report.pdf", "figures/mine.png", "manifest.json"])
+def test_a_users_file_is_never_replaced(data, out, capsys, name):
+    (out / name).write_text("mine")
+    before = contents(out)
+    assert main(["run", str(data), "--out", str(out), "--seed", "1"]) == 2
+    assert "choose another --out" in capsys.readouterr().err
+    assert contents(out) == before
+
+
+@pytest.mark.parametrize("rows", [range(5), [0] * 60])
+def test_too_few_songs_fail_with_one_message_and_no_results(tmp_path, capsys, rows):
+    demo_corpus(5).iloc[list(rows)].to_csv(tmp_path / "few.csv", index=False)
+    assert main(["run", str(tmp_path / "few.csv"), "--out", str(tmp_path / "out")]) == 2
+    assert "at least 22 different songs" in capsys.readouterr().err
+    assert not contents(tmp_path / "out")
+
+
+def papermill(tmp_path, *parameters, **environment):
+    command = [BIN / "papermill", project_file("paper/table1.ipynb"), tmp_path / "done.ipynb"]
+    command += ["-p", "out", tmp_path, *parameters]
+    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+
+
+def test_plain_papermill_on_one_thread_and_a_new_cache_gives_the_same_table(
+    data, finished, tmp_path
+):
+    alone = dict.fromkeys(["OMP_NUM_THREADS", "NUMBA_NUM_THREADS", "LOKY_MAX_CPU_COUNT"], "1")
+    done = papermill(tmp_path, "-p", "data", data, SFL_LYRICS_CACHE=str(tmp_path / "c"), **alone)
+    assert done.returncode == 0, done.stderr
+    for name in ("tables/table1.csv", "predictions.csv"):
+        assert (tmp_path / name).read_text() == (finished / name).read_text()
+
+
+def test_a_mistyped_notebook_parameter_is_an_error(tmp_path):
+    done = papermill(tmp_path, "-p", "sead", "1")
+    assert done.returncode
+    assert "Unknown notebook parameter 'sead'" in done.stderr
+
+
+def test_ctrl_c_leaves_no_kernel_and_no_results(tmp_path):
+    environment = os.environ | {"SFL_LYRICS_CACHE": str(tmp_path / "cache")}
+    command = [BIN / "sfl-lyrics", "run", "--out", tmp_path / "out"]
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
+        assert any("Embedding" in line for line in process.stderr)
+        children = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.stderr.read()
+    assert process.returncode == 130
+    assert children
+    assert not psutil.wait_procs(children, timeout=10)[1]
+    assert not contents(tmp_path / "out")

@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import pdist
+from sklearn.datasets import make_blobs
+from sklearn.metrics import adjusted_rand_score
+from sklearn.neighbors import NearestNeighbors
+from sklearn.preprocessing import normalize
+
+from sfl_lyrics import InputError
+from sfl_lyrics.clustering.hierarchy import balanced_height, cluster
+from sfl_lyrics.clustering.profile import homogeneity
+from sfl_lyrics.clustering.reduce import nearest, neighbour_graph, reduce
+from sfl_lyrics.clustering.target import binary_target, choose_rule
+from sfl_lyrics.experiments.clusters import Clustering
+from sfl_lyrics.settings import load_settings
+
+
+def unit(n, width=24, seed=0):
+    return normalize(np.random.default_rng(seed).normal(size=(n, width))).astype("f")
+
+
+def blobs(sizes):
+    points, planted = make_blobs(sizes, n_features=30, random_state=0)
+    return normalize(points).astype("f"), planted
+
+
+@pytest.mark.parametrize("n", [20, 511, 1999])
+def test_neighbours_match_scikit_learn(n):
+    points = unit(n)
+    distances, found = NearestNeighbors(metric="cosine").fit(points).kneighbors(points, 15)
+    ours, our_distances = neighbour_graph(points)
+    np.testing.assert_allclose(our_distances, distances, atol=1e-5)
+    assert np.mean(ours == found) > 0.999
+
+
+def test_a_song_is_its_own_first_neighbour_among_twins():
+    points = np.vstack([unit(30), np.repeat(unit(1, seed=1), 20, axis=0)])
+    found, _ = neighbour_graph(points, 5)
+    assert found[:, 0].tolist() == list(range(50))
+    assert all(len(set(row)) == 5 for row in found)
+
+
+def test_neighbours_do_not_depend_on_the_batch():
+    queries, references = unit(300, seed=1), unit(900)
+    for alone, among in zip(
+        nearest(queries[7:8], references, 5), nearest(queries, references, 5), strict=True
+    ):
+        np.testing.assert_array_equal(alone[0], among[7])
+
+
+@given(st.integers(0, 1000))
+def test_the_balanced_cut_is_the_best_of_all_cuts(seed):
+    merges = linkage(np.random.default_rng(seed).integers(0, 30, (40, 2)), "single")
+
+    def miss(height):
+        return abs(np.bincount(fcluster(merges, height, "distance")).max() - 20)
+
+    assert miss(balanced_height(merges)) == min(map(miss, merges[:, 2]))
+
+
+def test_one_big_cloud_gets_the_balanced_cut():
+    rng = np.random.default_rng(0)
+    layout = np.vstack([rng.normal(0, 1, (960, 2)), rng.normal(9, 0.1, (40, 2))])
+    selections = cluster(layout, min_cluster_size=35, min_samples=15)
+    assert choose_rule(selections) == "balanced"
+    assert choose_rule(selections, rule="eom") == "eom"
+    assert binary_target(selections["balanced"]).mean() == pytest.approx(0.5, abs=0.05)
+
+
+def test_noise_is_never_class_0():
+    assert binary_target(np.array([-1, -1, -1, 0, 1])).tolist() == [1, 1, 1, 0, 1]
+    with pytest.raises(InputError, match="all 9 songs noise"):
+        choose_rule({"eom": np.full(9, -1), "balanced": np.full(9, -1)})
+
+
+@pytest.mark.parametrize("n", [0, 1, 5, 21])
+def test_too_few_songs_get_the_least_size(n):
+    with pytest.raises(InputError, match="at least 22"):
+        reduce(unit(30)[:n])
+
+
+def test_22_songs_can_be_reduced():
+    assert np.isfinite(layout := reduce(unit(22))).all()
+    assert layout.shape == (22, 20)
+
+
+def test_copies_share_a_label_and_form_no_cluster():
+    points, planted = blobs([180, 120])
+    rows = np.r_[np.arange(300), np.full(100, np.flatnonzero(planted == 1)[0])]
+    labels = Clustering(points[rows], rows.astype(str), load_settings(), 0).labels
+    assert labels.tolist() == planted[rows].tolist()
+
+
+def test_songs_beyond_the_sample_are_assigned():
+    points, planted = blobs([600, 300, 300])
+    settings = load_settings(overrides=["umap.max_songs=300"])
+    clustering = Clustering(points, np.arange(1200).astype(str), settings, 0)
+    assert (clustering.facts()["clustered"], clustering.facts()["assigned"]) == (300, 900)
+    assert adjusted_rand_score(planted, clustering.labels) == 1
+
+
+def test_homogeneity_is_the_mean_over_pairs():
+    points = blobs([50])[0]
+    assert homogeneity(points) == pytest.approx(1 - pdist(points, "cosine").mean(), abs=1e-5)
