@@ -37,7 +37,7 @@ class Blend:
         return np.asarray(np.einsum("vnk,vk->nk", scores, self.weights) @ self.mixing + self.bias)
 
 # %% ../../nbs/07_models/14_blend.ipynb #136403ec
-_DEPARTURE, _MIXING, _INTERCEPT = 100.0, 10.0, 0.1
+_DEPARTURE, _MIXING, _INTERCEPT = 100.0, 10.0, 3.0
 
 
 def _loss(logits: Floats, truth: Floats, multi_label: bool) -> tuple[float, Floats]:
@@ -74,7 +74,7 @@ def _fit(scores: Floats, truth: Floats, prior: Floats, penalty: float, multi_lab
     return unpack(minimize(objective, 0 * units, jac=True, method="L-BFGS-B", options=options).x)
 
 # %% ../../nbs/07_models/14_blend.ipynb #ac7da2ff
-_VIEW_PENALTIES = (300.0, 30.0, 3.0, 0.3, 0.03)
+_VIEW_PENALTIES = (3000.0, 300.0, 30.0, 3.0, 0.3)
 
 
 def prior_logits(truth: Floats, multi_label: bool) -> Floats:
@@ -101,6 +101,8 @@ def fit_blend(
         if loss > best[0] * 0.999:
             break
         best = loss, penalty, logits
+        if penalty * len(truth) < 20_000:
+            break
     blend = _fit(scores, truth, prior, best[1], multi_label)
     weights = blend.weights / spread
     bias = blend.bias - (weights * centre).sum(axis=0) @ blend.mixing

@@ -17,6 +17,7 @@ from matplotlib.figure import Figure
 from ..evaluation.metrics import METRICS
 from .curves import draw_confusion, draw_reliability
 from .style import house_style, new_figure, render
+from .text import legible
 
 # %% ../../nbs/09_reporting/10_scorecard.ipynb #7bcb81bb
 Card = Mapping[str, Any]
@@ -107,7 +108,8 @@ def scorecard_text(card: Card, notes: Sequence[str] = ()) -> str:
 # %% ../../nbs/09_reporting/10_scorecard.ipynb #effc2243
 def scorecard_figure(card: Card) -> Figure:
     """Return the reliability diagram beside the confusion matrix."""
-    matrix, labels, title = _confusion(card)
+    matrix, names, title = _confusion(card)
+    labels = [legible(name) for name in names]
     size = max(4.0, 1.5 + 0.45 * len(labels))
     with house_style():
         figure, (left, right) = new_figure(2 * size + 0.5, size, ncols=2)
