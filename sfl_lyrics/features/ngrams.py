@@ -28,7 +28,7 @@ def _hash_runs(symbols: NDArray[np.uint32], shortest: int, longest: int) -> Gram
         if length >= shortest:
             found.append(state >> np.uint64(64 - _BITS))
     hashes = np.sort(np.concatenate(found).astype(np.int32))
-    return hashes[np.diff(hashes, prepend=-1) != 0]
+    return np.compress(np.diff(hashes, prepend=-1) != 0, hashes)
 
 # %% ../../nbs/04_features/20_ngrams.ipynb #6f45849f
 _TOKEN = re.compile(r"(?:[^\W\u3040-\u9fff]|['\u0300-\u036f\u0900-\u0dff])+|\n|\S")

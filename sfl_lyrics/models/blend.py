@@ -91,7 +91,8 @@ def fit_blend(
     scores = scores - centre[:, None]
     spread = np.maximum(scores.std(axis=(1, 2)), 1e-4)[:, None]
     scores /= spread[:, None]
-    parts, best = np.unique(folds, return_inverse=True)[1] % 4, (np.inf, 0.0, np.empty(0))
+    parts = np.unique(folds, return_inverse=True)[1] % 4
+    best: tuple[float, float, Floats] = np.inf, 0.0, np.empty(0)
     for penalty in _VIEW_PENALTIES:
         logits = np.empty(truth.shape)
         for held in (parts == part for part in np.unique(parts)):

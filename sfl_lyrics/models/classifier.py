@@ -99,10 +99,10 @@ def _learn(options: Options, songs: pd.DataFrame, y: Any) -> tuple[Learned, dict
     if options.evaluate:
         card = run_trial(fit_heads, lesson, [*map(str, classes)], options.coverage or 0.9)
         card["grouping"] = grouping
-    parts = replace(exact, precision=asked.precision), fit_heads(lesson)
-    described = options.head, classes, multi_label, features, side
-    record = {"scorecard": card, "notes": targets.notes, "precision": exact.precision}
-    return Learned(*parts, Familiar.fit(measured, lesson.folds), *described), record
+    encoder, heads = replace(exact, precision=asked.precision), fit_heads(lesson)
+    familiar = Familiar.fit(measured, lesson.folds)
+    learned = Learned(encoder, heads, familiar, options.head, classes, multi_label, features, side)
+    return learned, {"scorecard": card, "notes": targets.notes, "precision": exact.precision}
 
 # %% ../../nbs/07_models/19_classifier.ipynb #0607b169
 class LyricsClassifier(Options):
