@@ -12,6 +12,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from threadpoolctl import threadpool_limits
 
 from .partition import Labels, find_centres
 from .reduce import Floats
@@ -100,9 +101,10 @@ class Archetypes:
         rows = np.unique(matrix.view(f"V{4 * matrix.shape[1]}"), return_index=True)[1]
         check_size(len(rows), self.n_archetypes)
 
-        self.space_ = ThemeSpace.fit(matrix[rows], codes[rows])
-        vectors = self.space_.transform(matrix[rows])
-        self.centres_ = find_centres(vectors, self.space_, self.n_archetypes, self.seed)
+        with threadpool_limits(1):  # sums are rounded differently on more threads
+            self.space_ = ThemeSpace.fit(matrix[rows], codes[rows])
+            vectors = self.space_.transform(matrix[rows])
+            self.centres_ = find_centres(vectors, self.space_, self.n_archetypes, self.seed)
         self.labels_, self.strengths_ = self.assign(matrix)
         self.words_ = distinctive_words(lyrics, self.labels_)
         self.names_, self.typical_ = _names(self.words_), {}
@@ -117,11 +119,15 @@ class Archetypes:
             raise InputError("There are no archetypes yet. Call fit first.")
         return self.space_.transform(_matrix(embeddings, len(self.space_.centre)))
 
+    def memberships(self, embeddings: ArrayLike) -> NDArray[np.float64]:
+        """Return each song's share in each archetype, of shape (n_songs, n_archetypes)."""
+        weights = np.exp(_SHARPNESS * (self.transform(embeddings).astype(float) @ self.centres_.T))
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
     def assign(self, embeddings: ArrayLike) -> tuple[Labels, NDArray[np.float64]]:
         """Return each song's archetype and its strength. Both depend on that song alone."""
-        cosines = self.transform(embeddings).astype(float) @ self.centres_.T
-        weights = np.exp(_SHARPNESS * cosines)
-        return cosines.argmax(axis=1), (weights.max(axis=1) / weights.sum(axis=1)).round(4)
+        shares = self.memberships(embeddings)
+        return shares.argmax(axis=1), shares.max(axis=1).round(4)
 
     def predict(self, embeddings: ArrayLike) -> Labels:
         """Return each song's archetype."""

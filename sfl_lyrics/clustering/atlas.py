@@ -12,6 +12,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from .reduce import Floats, nearest, reduce
 from .space import unit
@@ -31,6 +32,14 @@ def _median(points: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArra
     return np.asarray(centre)
 
 # %% ../../nbs/05_clustering/15_atlas.ipynb #fd6e357c
+def _layout(vectors: Floats, memberships: NDArray[np.float64], seed: int) -> Floats:
+    shown = unit(np.hstack([unit(vectors), 0.5 * unit(memberships ** (2 / 3))]))
+    with threadpool_limits(1, "blas"):  # or the layout depends on the number of threads
+        places = reduce(shown, n_components=2, min_dist=0.3, seed=seed).astype(float)
+    places -= places.mean(axis=0)
+    return np.asarray(places @ np.linalg.eigh(places.T @ places)[1][:, ::-1], np.float32)
+
+# %% ../../nbs/05_clustering/15_atlas.ipynb #6649138a
 _NEIGHBOURS = 8
 
 
@@ -44,12 +53,18 @@ class Atlas:
 
     @classmethod
     def fit(
-        cls, vectors: Floats, labels: NDArray[np.int64], *, max_songs: int = 150_000, seed: int = 0
+        cls,
+        vectors: Floats,
+        memberships: NDArray[np.float64],
+        *,
+        max_songs: int = 150_000,
+        seed: int = 0,
     ) -> Self:
-        """Lay out songs from their `vectors` in the space of themes."""
+        """Lay out songs from their `vectors` in the space of themes, and their `memberships`."""
+        labels = memberships.argmax(axis=1)
         sample = np.random.default_rng(seed).permutation(len(vectors))[:max_songs]
         kept = np.union1d(sample, np.unique(labels, return_index=True)[1])  # each archetype has one
-        places = reduce(unit(vectors[kept]), n_components=2, min_dist=0.1, seed=seed)
+        places = _layout(vectors[kept], memberships[kept], seed)
         return cls(_to_bytes(vectors[kept]), labels[kept].astype(np.int16), places)
 
     def place(self, vectors: Floats, labels: NDArray[np.int64]) -> NDArray[np.float64]:

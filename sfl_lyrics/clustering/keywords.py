@@ -24,9 +24,10 @@ from ..features.words import words
 _SUNG_ABOUT = """alone computer cry dear empty face fire forever free high home man men million miss
 old proud ring sorry thank wish wonder work working world young"""
 _UNLISTED = """aight bout coz cuz gettin gimme goin gon gonna gotta imma ima lemme outta tryna wanna
-ya yall yo pra pro pras tá tô tava cê vou vamos aí né pa 내 내가 내게 나는 나를 나의
-나도 나에게 난 날 너는 너를 너의 너와 너도 너에게 넌 널 니가 네가 네게 그대 그대가 그대를 우린 우리의 다시 너무
-이제 이젠 이렇게 없어 없는 있어 있는 모든 않아 같은 같아 것만 싶어 있을"""
+ya yall yo pra pro pras tá tô tava cê vou vamos aí né pa
+내가 내게 나는 나를 나의 나도 나에게 너는 너를 너의 너와 너도 너에게 니가 네가 네게
+그대 그대가 그대를 그댈 우린 우리의 다시 너무 정말 그냥 많이 이제 이젠 지금 이렇게 그렇게
+없어 없는 없이 있어 있는 있을 모든 않아 같은 같아 것만 싶어 속에 누가 위해"""
 
 
 @cache
@@ -90,7 +91,7 @@ def _songs_with_word(texts: Sequence[str]) -> dict[str, float]:
 def _same_stem(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
     stem = short.rstrip("aeosy")
-    return len(stem) >= 3 and long.startswith(stem) and len(long) - len(stem) <= 4
+    return len(stem.encode()) >= 3 and long.startswith(stem) and len(long) - len(stem) <= 4
 
 
 def _best(scores: dict[str, float], languages: list[str], n_words: int) -> list[str]:

@@ -39,7 +39,7 @@ def learn_archetypes(
     if foreign > 0.2 and settings.encoder.name == Encoder.name:
         print(
             f"{foreign:.0%} of the songs are not in English, which this encoder reads poorly. "
-            f"For clearer themes among them, add --set encoder.name={MULTILINGUAL}",
+            f"For one that knows many languages, add --set encoder.name={MULTILINGUAL}",
             file=sys.stderr,
         )
     return model

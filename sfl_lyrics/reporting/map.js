@@ -7,7 +7,6 @@ const songs = JSON.parse(byId("songs").textContent);
 const total = songs.x.length;
 const everySong = Array.from({ length: total }, (_, song) => song);
 const [archetypes] = songs.columns;
-const EXTENT = 400; // the coordinates lie within this distance of the origin
 const DOT = Math.min(9, Math.max(2.4, 330 / Math.sqrt(total))); // pixels across, at zoom 0
 const FAINT = [222, 225, 230];
 
@@ -95,7 +94,7 @@ function dots(id, list, limit, diameter, colourOf) {
     dot[3 * i + 2] = grown;
     tint.set(colourOf(song), 4 * i);
   }
-  const attributes = { getDot: { value: dot, size: 3 }, getTint: { value: tint, size: 4 } };
+  const attributes = { getDot: { value: dot, size: 3 }, getTint: { value: tint, size: 4, normalized: true } };
   return new DotLayer({ id, data: { length, attributes }, visible: length > 0 });
 }
 
@@ -131,7 +130,7 @@ function moveTo(view) {
 
 function wholeMap() {
   Object.assign(size, { width: byId("map").clientWidth, height: byId("map").clientHeight });
-  const fit = Math.min(size.width / songs.width, size.height / songs.height, 1e3 / EXTENT);
+  const fit = Math.min(size.width / songs.width, size.height / songs.height, 4);
   return { target: [0, 0], zoom: Math.log2(0.92 * fit) };
 }
 
@@ -217,8 +216,12 @@ function row(name, aside, onclick) {
 }
 
 function listResults(query) {
-  const rank = (song) => (searchable[song].startsWith(`${query}\n`) ? 0 : searchable[song].includes(query) ? 1 : 2);
-  const best = query ? state.chosen.toSorted((one, other) => rank(one) - rank(other)).slice(0, 100) : [];
+  const ranks = [[], [], [], []]; // the query is the title, is in it, is in the artist, or none of these
+  for (const song of query ? state.chosen : []) {
+    const [title, artist] = searchable[song].split("\n", 2);
+    ranks[[title === query, title.includes(query), artist.includes(query), true].indexOf(true)].push(song);
+  }
+  const best = ranks.flat().slice(0, 100);
   byId("results").replaceChildren(...best.map((song) => row(songs.title[song], songs.artist[song], () => goTo(song))));
 }
 
@@ -276,17 +279,27 @@ const camera = new deck.Deck({
   deviceProps: { webgl: { antialias: false } },
   _pickable: false, // songAt is quicker than a second pass on the graphics card
   onViewStateChange: ({ viewState }) => moveTo(viewState),
-  onResize: (resized) => moveTo(Object.assign(size, resized) && state.view),
+  onResize: (resized) => {
+    Object.assign(size, resized);
+    moveTo(state.view);
+  },
   onClick: ({ x, y }) => showSong((state.pinned = songAt({ offsetX: x, offsetY: y }))),
   onLoad: () => (document.body.dataset.ready = true),
-  onError: (error) => (byId("failure").hidden = false) || console.error(error),
+  onError: (error) => {
+    byId("failure").hidden = false;
+    console.error(error);
+  },
   getCursor: ({ isDragging }) => (isDragging ? "grabbing" : "default"),
 });
 
-byId("canvas").onpointermove = (event) => event.buttons || showSong(state.pinned ?? songAt(event));
+byId("canvas").onpointermove = (event) => {
+  if (!event.buttons) showSong(state.pinned ?? songAt(event));
+};
 byId("canvas").onpointerleave = () => showSong(state.pinned);
 byId("search").oninput = choose;
-byId("search").onkeydown = ({ key }) => key === "Enter" && byId("results").firstChild?.click();
+byId("search").onkeydown = ({ key }) => {
+  if (key === "Enter") byId("results").firstChild?.click();
+};
 byId("colour").append(...songs.columns.map(({ name }) => element("option", "", name)));
 byId("colour").selectedIndex = songs.first;
 byId("colour").onchange = ({ target }) => colourBy(songs.columns[target.selectedIndex]);

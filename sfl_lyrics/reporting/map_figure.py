@@ -30,7 +30,7 @@ def name_places(songs: pd.DataFrame) -> pd.DataFrame:
         points = songs.loc[songs["label"] == name, ["x", "y"]].to_numpy(float)
         points = points[:: 1 + len(points) // 500]
         distances = np.linalg.norm(points[:, None] - points, axis=2)
-        rows.append((name, *points[np.quantile(distances, 0.4, axis=1).argmin()]))
+        rows.append((name, *points[np.quantile(distances, 0.3, axis=1).argmin()]))
     return pd.DataFrame(rows, columns=["name", "x", "y"])
 
 # %% ../../nbs/09_reporting/21_map_figure.ipynb #89c121e2
@@ -77,7 +77,7 @@ def map_figure(songs: pd.DataFrame, scale: Scale, title: str, *, key: bool = Tru
     """Draw `songs`, which have `label`, `x` and `y`, in the colours of `scale`."""
     order = np.random.default_rng(0).permutation(len(songs))
     with house_style():
-        figure, ax = new_figure(10.5 if key else 8.5, 7)
+        figure, ax = new_figure(11.5 if key else 9.5, 7)
         ax.scatter(
             *songs[["x", "y"]].to_numpy(float)[order].T,
             c=to_rgba_array(scale.palette)[scale.shades][order],

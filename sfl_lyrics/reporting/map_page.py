@@ -22,7 +22,7 @@ from .map_figure import name_places
 from .scales import Scale
 
 # %% ../../nbs/09_reporting/22_map_page.ipynb #fb54317e
-_EXTENT = 400  # as in map.js
+_EXTENT = 400  # the map's half-width in pixels, at zoom 0
 
 
 def _column(scale: Scale, order: list[int]) -> dict[str, Any]:

@@ -80,5 +80,8 @@ def colour_scale(name: str, column: pd.Series) -> Scale:
         numbers = numbers.where(np.isfinite(numbers))
         if numbers.nunique() > 12:
             return _numeric_scale(name, numbers)
-        texts = texts.map(lambda text: text.removesuffix(".0"), na_action="ignore")
+        if pd.api.types.is_float_dtype(column):
+            texts = numbers.map(
+                lambda n: f"{n:.0f}" if n % 1 == 0 else f"{n:g}", na_action="ignore"
+            )
     return categorical_scale(name, texts)
