@@ -92,19 +92,14 @@ def fit_blend(
     spread = np.maximum(scores.std(axis=(1, 2)), 1e-4)[:, None]
     scores /= spread[:, None]
     parts = np.unique(folds, return_inverse=True)[1] % 4
-    best: tuple[float, float, Floats] = np.inf, 0.0, np.empty(0)
-    for penalty in _VIEW_PENALTIES:
-        logits = np.empty(truth.shape)
+    penalties = [p for p in _VIEW_PENALTIES if len(truth) >= min(2000 / p, 1000)]
+    crossed = np.empty((len(penalties), *truth.shape))
+    for penalty, logits in zip(penalties, crossed, strict=True):
         for held in (parts == part for part in np.unique(parts)):
             blend = _fit(scores[:, ~held], truth[~held], prior, penalty, multi_label)
             logits[held] = blend.logits(scores[:, held])
-        loss = _loss(logits, truth, multi_label)[0]
-        if loss > best[0] * 0.999:
-            break
-        best = loss, penalty, logits
-        if penalty * len(truth) < 20_000:
-            break
-    blend = _fit(scores, truth, prior, best[1], multi_label)
+    best = int(np.argmin([_loss(logits, truth, multi_label)[0] for logits in crossed]))
+    blend = _fit(scores, truth, prior, penalties[best], multi_label)
     weights = blend.weights / spread
     bias = blend.bias - (weights * centre).sum(axis=0) @ blend.mixing
-    return Blend(weights, blend.mixing, bias), np.exp(log_probabilities(best[2], multi_label))
+    return Blend(weights, blend.mixing, bias), np.exp(log_probabilities(crossed[best], multi_label))
