@@ -51,7 +51,12 @@ def test_replacing_keeps_the_users_files_and_drops_stale_reports(model):
     (model / "mine" / "songs.csv").write_text("a")
     (model / "notes.md").write_text("b")
     save_model(model, "toy", {}, {})
-    assert sorted(p.name for p in model.iterdir()) == ["arrays.npz", "mine", "model.json", "notes.md"]
+    assert sorted(p.name for p in model.iterdir()) == [
+        "arrays.npz",
+        "mine",
+        "model.json",
+        "notes.md",
+    ]
     assert (model / "mine" / "songs.csv").read_text() + (model / "notes.md").read_text() == "ab"
 
 
