@@ -39,7 +39,8 @@ def test_only_content_words_in_any_language(line, wanted):
 
 
 def test_vocables_and_swearing_name_nothing_but_their_look_alikes_do():
-    assert not any(map(can_name, ["whoa", "nanana", "hmm", "ay", "doo", "yeahhh", "shitty", "nothin"]))
+    unfit = ["whoa", "nanana", "hmm", "ay", "doo", "yeahhh", "shitty", "nothin"]
+    assert not any(map(can_name, unfit))
     assert all(map(can_name, ["mama", "eye", "home", "war", "pain", "hymn", "class"]))
 
 

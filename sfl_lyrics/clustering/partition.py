@@ -15,7 +15,7 @@ from .space import ThemeSpace, unit
 
 # %% ../../nbs/05_clustering/13_partition.ipynb #6a9d9aa0
 Labels = NDArray[np.int64]
-_SEPARATE, _NEARLY = 0.25, 0.9
+_SEPARATE, _NEARLY = 0.25, 0.85
 
 
 def _separate_groups(vectors: Floats, most: int, count: int | None, seed: int) -> Labels | None:
@@ -29,7 +29,7 @@ def _separate_groups(vectors: Floats, most: int, count: int | None, seed: int) -
     )
     scores = {}
     for k in range(2, min(most, different) + 1):
-        labels = KMeans(k, n_init=3, random_state=seed).fit_predict(sample)
+        labels = KMeans(k, n_init=8, random_state=seed).fit_predict(sample)
         scores[k] = silhouette_score(distances, labels, metric="precomputed")
     if (best := max(scores.values(), default=0)) < _SEPARATE:
         return None

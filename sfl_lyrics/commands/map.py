@@ -53,10 +53,11 @@ def _placed(
     songs: pd.DataFrame, answers: pd.DataFrame | None, settings: Settings
 ) -> tuple[pd.DataFrame, dict[str, pd.Series]]:
     """Return the songs' archetypes and places, and the columns that came of the models."""
+    predicted: dict[str, pd.Series] = {}
     if answers is not None and "x" in answers:
-        places, predicted = answers, {}
+        places = answers
     else:
-        places, predicted = learn_archetypes(songs, settings).predict_table(songs), {}
+        places = learn_archetypes(songs, settings).predict_table(songs)
         if answers is not None:
             print("A classifier has no map, so its labels colour a new one.", file=sys.stderr)
             likeliest = answers.filter(regex="^p_").max(axis=1)

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from importlib.metadata import distribution
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 from typing import Any
 
@@ -77,6 +78,6 @@ def map_page(
         title=html.escape(title),
         note=html.escape(note),
         songs=json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
-        library=library.read_text(encoding="utf-8"),
+        library=Path(str(library)).read_text(encoding="utf-8"),
         script=_asset("map.js"),
     )
