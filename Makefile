@@ -44,7 +44,7 @@ docs: $(READY)  ## the notebooks as a site, in _docs/; needs Quarto
 	$(BIN)/nbdev-docs
 
 benchmark: $(READY)  ## speed beside the peers; DATA must be a large real corpus
-	$(BIN)/pip install -q -c constraints.txt openvino
+	$(BIN)/pip install -q -c constraints.txt openvino fast_hdbscan
 	$(BIN)/python -m benchmarks.speed "$(DATA)" $(ARGS)
 
 $(READY): pyproject.toml constraints.txt

@@ -134,4 +134,6 @@ AUC of 1.00 beside #sums.errors errors is a rounding.
 - Languages are detected by a model, which errs on short, mixed and romanised lyrics.
 #for line in facts.skipped [- Skipped. #line]
 
+= Settings
+
 #settings-table()

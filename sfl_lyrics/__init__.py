@@ -12,18 +12,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from sfl_lyrics.clustering.archetypes import Archetypes  # noqa: F401
-    from sfl_lyrics.corpus.load import load_lyrics  # noqa: F401
-    from sfl_lyrics.errors import InputError  # noqa: F401
-    from sfl_lyrics.evaluation.calibration import expected_calibration_error  # noqa: F401
-    from sfl_lyrics.features.embedding import embed  # noqa: F401
-    from sfl_lyrics.features.rhyme import rhyme_scheme  # noqa: F401
-    from sfl_lyrics.features.structure import structural_features  # noqa: F401
-    from sfl_lyrics.features.transformer import StructuralFeatures  # noqa: F401
-    from sfl_lyrics.models.catalogue import ArchetypeModel  # noqa: F401
-    from sfl_lyrics.models.classifier import LyricsClassifier  # noqa: F401
-    from sfl_lyrics.models.estimator import SFLClassifier  # noqa: F401
-    from sfl_lyrics.models.sfl import SynergisticFusion  # noqa: F401
+    from sfl_lyrics.clustering.archetypes import Archetypes
+    from sfl_lyrics.corpus.load import load_lyrics
+    from sfl_lyrics.errors import InputError
+    from sfl_lyrics.evaluation.calibration import expected_calibration_error
+    from sfl_lyrics.features.embedding import embed
+    from sfl_lyrics.features.rhyme import rhyme_scheme
+    from sfl_lyrics.features.structure import structural_features
+    from sfl_lyrics.features.transformer import StructuralFeatures
+    from sfl_lyrics.models.catalogue import ArchetypeModel
+    from sfl_lyrics.models.classifier import LyricsClassifier
+    from sfl_lyrics.models.estimator import SFLClassifier
+    from sfl_lyrics.models.sfl import SynergisticFusion
 
 # %% ../nbs/00_package.ipynb #2fa3e673
 _all_ = [

@@ -49,9 +49,8 @@ def contents(folder):
 
 
 def test_every_output_is_written(finished):
-    figures = [
-        f"figures/figure{n}.{k}" for n in ["1a", "1b", "2", "3", "4", "5a", "5b"] for k in ("png", "pdf")
-    ]
+    numbers = ["1a", "1b", "2", "3", "4", "5a", "5b"]
+    figures = [f"figures/figure{n}.{kind}" for n in numbers for kind in ("png", "pdf")]
     tables = [f"tables/table1.{kind}" for kind in ("csv", "md", "tex")]
     manifest = json.loads((finished / "manifest.json").read_text())
     assert {*figures, *tables, "report.pdf", "notebooks/table1.ipynb"} < set(manifest["files"])

@@ -42,8 +42,9 @@ def test_training_stops_early_with_its_best_weights():
         model.history.history["val_loss"],
         predict_network(model, [DEEP, SIDE], SPLIT.validation),
     )
-    assert len(losses) == np.argmin(losses) + 6
-    assert -np.log(np.abs(1 - Y[SPLIT.validation] - p)).mean() == pytest.approx(min(losses), 1e-4)
+    assert len(losses) < 100
+    assert losses[-6] == pytest.approx(min(losses), abs=1e-4)
+    assert -np.log(np.abs(1 - Y[SPLIT.validation] - p)).mean() == pytest.approx(losses[-6], 1e-4)
 
 
 def test_the_seed_decides_the_weights():
@@ -87,9 +88,7 @@ def test_in_a_pipeline_and_a_grid_search():
 def test_the_forest_is_scikit_learns_default():
     X = np.hstack([DEEP, SIDE])
     stock = RandomForestClassifier(random_state=3).fit(X[:240], Y[:240])
-    ours = forest_results(
-        Trial(DEEP, SIDE, Y, SPLIT, 3), "rf_concatenated", steps=0
-    )
+    ours = forest_results(Trial(DEEP, SIDE, Y, SPLIT, 3), "rf_concatenated", steps=0)
     np.testing.assert_array_equal(ours["probability"], stock.predict_proba(X[240:])[:, 1])
 
 

@@ -12,7 +12,6 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
 from .reduce import Floats, nearest, reduce
 from .space import unit
@@ -34,8 +33,7 @@ def _median(points: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArra
 # %% ../../nbs/05_clustering/15_atlas.ipynb #fd6e357c
 def _layout(vectors: Floats, memberships: NDArray[np.float64], seed: int) -> Floats:
     shown = unit(np.hstack([unit(vectors), 0.5 * unit(memberships ** (2 / 3))]))
-    with threadpool_limits(1, "blas"):  # or the layout depends on the number of threads
-        places = reduce(shown, n_components=2, min_dist=0.3, seed=seed).astype(float)
+    places = reduce(shown, n_components=2, min_dist=0.3, seed=seed).astype(float)
     places -= places.mean(axis=0)
     return np.asarray(places @ np.linalg.eigh(places.T @ places)[1][:, ::-1], np.float32)
 

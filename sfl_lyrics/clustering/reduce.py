@@ -95,6 +95,6 @@ def reduce(
         compatibility_layout=False,
         nearest_neighbor_backend="pynndescent",
     )
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), threadpool_limits(1, "blas"):
         warnings.filterwarnings("ignore", "precomputed_knn.2.|n_jobs value")  # we never transform
         return np.asarray(model.fit_transform(embeddings), np.float32)

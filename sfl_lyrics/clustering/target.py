@@ -36,7 +36,7 @@ def choose_rule(
 
 def binary_target(clusters: Labels) -> Labels:
     """Return 0 for the songs of cluster 0, and 1 for all others."""
-    return (clusters != 0).astype(np.int64)
+    return np.asarray(clusters != 0, np.int64)
 
 # %% ../../nbs/05_clustering/03_target.ipynb #9f4f1200
 LANDMARKS = 30_000

@@ -90,8 +90,8 @@ class Paper(Publication[Study]):
     def _figure_data(self, name: str) -> tuple[Any, ...]:
         study = self.study
         if name in ("figure1a", "figure1b"):
-            clustering = study.clustering
-            return clustering.layout(2, min_dist=0.1), clustering.labels[clustering.rows]
+            labels = study.clustering.labels[study.clustering.rows]
+            return study.clustering.layout(2, min_dist=0.1), labels
         test, importance = study.predictions, study.results["rf_concatenated"]["importance"]
         return {
             "figure2": (study.results["sfl"]["layers"],),

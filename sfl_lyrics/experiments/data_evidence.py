@@ -45,14 +45,9 @@ def language(audit: Audit) -> pd.DataFrame:
     """Experiment 4: what the class shares, the language, and the SFL each achieve."""
     majority = audit.scores("main", "sfl", "y").map(lambda y: max(y.mean(), 1 - y.mean()))
     rows = [("Class shares alone", majority.mean(), _prior_loss(audit).mean())]
-    for title, *run in (
-        ("Language alone", "language_only", "logistic_side"),
-        ("SFL", "main", "sfl"),
-    ):
-        scores = (
-            audit.scores(run[0], run[1], metric).mean() for metric in ("accuracy", "log_loss")
-        )
-        rows.append((title, *scores))
+    runs = {"Language alone": ("language_only", "logistic_side"), "SFL": ("main", "sfl")}
+    for title, run in runs.items():
+        rows.append((title, audit.scores(*run, "accuracy").mean(), audit.scores(*run).mean()))
     return pd.DataFrame(rows, columns=["model", "accuracy", "log_loss"])
 
 # %% ../../nbs/08_experiments/08_data_evidence.ipynb #578f0fe3

@@ -10,6 +10,7 @@ __all__ = ['Design', 'ONE_LANGUAGE', 'LEAN', 'RANKERS', 'SIZES', 'PLANTED', 'SCE
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -137,7 +138,7 @@ class Scenario:
 LEAN = ("sfl", "logistic_concatenated")
 RANKERS = ("sfl", "rf_sigmoid", "rf_auxiliary_sigmoid")  # the models that features are shuffled for
 SIZES = (250, 1000, 4000)
-PLANTED = {
+PLANTED: dict[str, tuple[str, dict[str, Any]]] = {
     "planted_text": ("Text only", {"text": 2}),
     "planted_feature": ("Feature only", {"feature": 2}),
     **{

@@ -45,7 +45,7 @@ class SideScaler:
             gaps = np.flatnonzero(~np.isfinite(column))
             draws = _uniform((keys[row] for row in gaps), index)
             column[gaps] = quantiles[(draws * len(quantiles)).astype(int)]
-        return ((filled - self.mean) / self.scale).astype(np.float32)
+        return np.asarray((filled - self.mean) / self.scale, np.float32)
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         """Return all that was learnt, for saving."""

@@ -29,8 +29,8 @@ _LEARNT = ("gate_", "gate_bias_", "coef_", "intercept_", "mean_", "scale_", "cla
 class SFLClassifier(ClassifierMixin, BaseEstimator):
     """The paper's gated model, for two or more classes.
 
-    The last `n_side` columns of X gate the others. By default they are the paper's four, or all
-    but the first column if X has no more than four. The other options are those of `settings.ini`.
+    The last `n_side` columns of X gate the others. By default they are the paper's four, or none
+    if X has no more than four columns in all. The other options are those of `settings.ini`.
     """
 
     def __init__(
@@ -61,7 +61,7 @@ class SFLClassifier(ClassifierMixin, BaseEstimator):
         if len(self.classes_) < 2:
             raise InputError("The labels hold one class; a classifier needs two.")
         width = table.shape[1]
-        n_side = min(4, width - 1) if self.n_side is None else self.n_side
+        n_side = 4 * (width > 4) if self.n_side is None else self.n_side
         if not 0 <= n_side < width:
             raise InputError(f"n_side={n_side} leaves no embedding among {width} feature(s).")
         scaler = StandardScaler().fit(table)
@@ -102,6 +102,7 @@ class SFLClassifier(ClassifierMixin, BaseEstimator):
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
         """Undo `to_arrays`."""
         model = cls(len(arrays["mean_"]) - len(arrays["coef_"]))
-        vars(model).update({name: arrays[name] for name in _LEARNT})
+        for name in _LEARNT:
+            setattr(model, name, arrays[name])
         model.n_features_in_ = len(arrays["mean_"])
         return model

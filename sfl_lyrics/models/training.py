@@ -67,10 +67,15 @@ def train_network(
         widths = blocks[0].shape[1], blocks[1].shape[1]
         model = build_network(body or SynergisticFusion(name="fusion"), *widths, n_classes)
         shares = np.log(np.bincount(y[fit], minlength=n_classes) + 1.0)
-        model.get_layer("output").bias.assign(np.diff(shares) if n_classes == 2 else shares)
-        model.compile(
-            keras.optimizers.Adam(learning_rate, weight_decay=weight_decay),
-            "binary_crossentropy" if n_classes == 2 else "sparse_categorical_crossentropy",
+        output = model.get_layer("output")
+        output.kernel.assign(np.zeros(output.kernel.shape))
+        output.bias.assign(np.diff(shares) if n_classes == 2 else shares)
+        optimizer = keras.optimizers.Adam(learning_rate, weight_decay=weight_decay)
+        optimizer.exclude_from_weight_decay(var_names=["bias"])
+        loss = "binary_crossentropy" if n_classes == 2 else "sparse_categorical_crossentropy"
+        model.compile(optimizer, loss)
+        stop = keras.callbacks.EarlyStopping(
+            min_delta=1e-4, patience=patience, restore_best_weights=True
         )
         model.fit(
             _batches(blocks, y, fit, steps, seed),
@@ -78,7 +83,7 @@ def train_network(
             validation_data=_batches(blocks, y, validation, checks, seed),
             validation_steps=checks,
             epochs=max_epochs,
-            callbacks=[keras.callbacks.EarlyStopping(patience=patience, restore_best_weights=True)],
+            callbacks=[stop],
             shuffle=False,
             verbose=0,
         )

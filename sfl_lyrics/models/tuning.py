@@ -47,7 +47,7 @@ def best_of(candidates: Iterable[Predictor], trial: Trial) -> Predictor:
     return min(candidates, key=loss)
 
 # %% ../../nbs/07_models/06_tuning.ipynb #3f94831c
-NETWORK_GRID = ((1.0, None), (1.0, 0.3), (0.5, 2.0))  # a factor on the step, and the weight decay
+NETWORK_GRID = ((1.0, None), (1.0, 0.5), (0.3, 2.0))  # a factor on the step, and the weight decay
 LOGISTIC_GRID = (0.3, 0.02, 0.001)  # C, the inverse of the penalty
 
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import NullFormatter, PercentFormatter
+from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter
 
 from .style import GREY, PALETTE, captioned
 
@@ -24,10 +24,14 @@ def draw_gains(table: pd.DataFrame, margin: float, label: str, ax: Axes) -> None
     ax.axvline(0, color=GREY)
     ax.axvline(margin, color=PALETTE[5], linestyle="--", linewidth=1, label=f"Margin, {margin:.0%}")
     ax.hlines(places, table.low.clip(lower=left), table.high.clip(lower=left), color=PALETTE[0])
-    ax.plot(table.gain, places, "o", markersize=4)
+    ax.plot(table.gain.where(table.gain > left), places, "o", markersize=4)
     off = (table.low < left).to_numpy()
-    ax.plot(np.full(off.sum(), left), places[off], "<", color=PALETTE[0], clip_on=False)
-    ax.set(xlim=(left, max(min(table.high.max(), 1.5), margin) + 0.02), xlabel=label)
+    ax.plot(np.full(off.sum(), left), places[off], marker=4, linestyle="", color=PALETTE[0])
+    ax.set(
+        ylim=(places[-1] - 0.6, 0.6),
+        xlim=(left - 0.03 * abs(left), max(min(table.high.max(), 1.5), margin) + 0.02),
+        xlabel=label,
+    )
     ax.set_yticks(places, table.iloc[:, 0])
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.legend(loc="lower right", bbox_to_anchor=(1, 1))
@@ -36,12 +40,18 @@ def draw_gains(table: pd.DataFrame, margin: float, label: str, ax: Axes) -> None
 MARKERS = "os^D"
 
 
+def _plain_log_ticks(axis: Any) -> None:
+    axis.set(major_locator=LogLocator(subs=(1, 2, 5)), major_formatter="{x:g}")
+    axis.set_minor_formatter(NullFormatter())
+
+
 def draw_ece(table: pd.DataFrame, ax: Axes) -> None:
     """Draw a row for each definition of ECE, and a marker for each model."""
     places = -np.arange(len(table))
     for shift, model in enumerate(table.columns[1:]):
         ax.plot(table[model], places + 0.15 - shift / 10, MARKERS[shift], markersize=4, label=model)
     ax.set(xscale="log", xlabel="Calibration error")
+    _plain_log_ticks(ax.xaxis)
     ax.set_yticks(places, table.measure)
     ax.grid(axis="y")
     ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
@@ -53,6 +63,7 @@ def draw_learning(table: pd.DataFrame, ax: Axes) -> None:
         (line,) = ax.plot(own.songs, own.estimate, marker=marker, markersize=4, label=model)
         ax.fill_between(own.songs, own.low, own.high, color=line.get_color(), alpha=0.12, lw=0)
     ax.set(xscale="log", yscale="log", xlabel="Training songs", ylabel="Log loss")
+    _plain_log_ticks(ax.yaxis)
     ax.set_ylim(table.estimate.min() / 1.5, table.estimate.max() * 1.5)
     ax.set_xticks(table.songs.unique(), [f"{n:,}" for n in table.songs.unique()])
     ax.xaxis.set_minor_formatter(NullFormatter())

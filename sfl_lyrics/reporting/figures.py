@@ -37,7 +37,8 @@ def _scatter(
     order = order[np.argsort(codes[order] >= 0, kind="stable")]  # noise goes underneath
     size = float(np.clip(15_000 / len(codes), 0.3, 10))
     paint = to_rgba_array(shades)[codes[order]]
-    ax.scatter(*layout[order].T, c=paint, s=size, linewidths=0, alpha=0.7, rasterized=True)
+    x, y = layout[order].T
+    ax.scatter(x, y, c=paint, s=size, linewidths=0, alpha=0.7, rasterized=True)
     ax.set(xlabel="UMAP 1", ylabel="UMAP 2", xticks=[], yticks=[])
     dots = [Line2D([], [], marker="o", linestyle="", color=shades[code]) for code in names]
     ax.legend(dots, names.values(), loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0)
