@@ -4,7 +4,7 @@ DATA ?= demo
 ARGS ?=
 BIN := .venv/bin
 READY := .venv/installed
-export PATH := $(abspath $(BIN)):$(PATH)
+export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: paper audit test test-all lint sync notebooks export lab docs benchmark
 
@@ -29,7 +29,7 @@ sync: $(READY)
 	$(BIN)/python tools/export.py --check
 
 notebooks: $(READY)
-	$(BIN)/nbdev-test --n-workers 2
+	SFL_LYRICS_CACHE="$(CURDIR)/.venv/cache" $(BIN)/nbdev-test --n-workers 2
 
 export: $(READY)  ## after editing a notebook: format, clean and export
 	$(BIN)/ruff format -q .

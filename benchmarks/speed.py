@@ -201,6 +201,7 @@ class Bench:
             "load_lyrics": lambda: sfl.load_lyrics(path),
             "rhyme_scheme": lambda: list(map(sfl.rhyme_scheme, texts)),
             "structural_features": lambda: sfl.structural_features(texts),
+            "structural_features, extended": lambda: sfl.structural_features(texts, extended=True),
             "embed": lambda: sfl.embed(texts),
             "expected_calibration_error": lambda: sfl.expected_calibration_error(
                 y, abs(points[:, 0])
