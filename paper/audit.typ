@@ -127,8 +127,8 @@ AUC of 1.00 beside #sums.errors errors is a rounding.
 
 - The paper gives no corpus, code, feature formulas or training settings. Ours are reasonable readings,
   and another corpus may give other verdicts. What its class 0 was cannot be known from here.
-- Cluster labels are made from the embedding that the models read, so the task is nearly separable. Log loss
-  then rests on a few songs, and intervals are wide. `--label` audits a real label.
+- Cluster labels are made from the embedding that the models read. Where that makes the task nearly
+  separable, log loss rests on a few songs and intervals are wide. `--label` audits a real label.
 - The target is made once. Intervals cover the splits and the training, not the clustering, and are not
   adjusted for the number of claims.
 - Languages are detected by a model, which errs on short, mixed and romanised lyrics.

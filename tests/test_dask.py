@@ -4,12 +4,13 @@ import json
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from sfl_lyrics.commands import features as command
-from sfl_lyrics.commands import stream
+from sfl_lyrics.commands import predict, stream
 from sfl_lyrics.corpus.demo import demo_corpus
 from sfl_lyrics.errors import InputError
 from sfl_lyrics.settings import load_settings
@@ -85,6 +86,26 @@ def test_two_workers_write_the_same_files_also_when_one_is_killed(cluster, tmp_p
     monkeypatch.setattr(command, "read_chunks", lambda *a, **k: killing(victim, read(*a, **k), 9))
     assert run("one", cluster.address) == alone
     assert victim.poll() is not None
+
+
+def test_predict_gives_the_same_table_also_when_a_worker_is_killed(cluster, tmp_path, monkeypatch):
+    demo_corpus(120).to_csv(songs := tmp_path / "songs.csv", index=False)
+    model, read = Path(__file__).parent / "fixtures/format1", predict.read_chunks
+    victim, _ = cluster.start_workers(2)
+
+    def run(name, scheduler):
+        predict.predict(model, [str(songs)], tmp_path / name, load_settings(), scheduler=scheduler)
+        return (tmp_path / name).read_bytes()
+
+    def small_chunks(*sources, **options):
+        return killing(victim, read(*sources, **options | {"chunk_size": 6}), 9)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(predict, "read_chunks", small_chunks)
+        shared = run("shared.csv", cluster.address)
+    assert victim.poll() is not None
+    monkeypatch.setenv("SFL_LYRICS_CACHE", str(tmp_path / "own cache"))
+    assert shared == run("alone.csv", None)
 
 
 def test_few_chunks_are_under_way_and_a_workers_error_comes_back(cluster):

@@ -38,11 +38,12 @@ def test_links_and_named_files_exist():
 @pytest.mark.parametrize("page", pages_with("sh"))
 def test_commands_parse(page):
     lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
-    for words in (shlex.split(line, comments=True) for line in lines):
-        if words[:1] == ["sfl-lyrics"]:
+    for line in lines:
+        if line.startswith("sfl-lyrics "):
+            words = shlex.split(line, comments=True)
             assert build_parser().parse_args(words[1:]).command == words[1]
-        elif words[:1] == ["make"]:
-            assert f"\n{words[1]}:" in (ROOT / "Makefile").read_text()
+        elif line.startswith("make "):
+            assert f"\n{line.split()[1]}:" in (ROOT / "Makefile").read_text()
 
 
 @pytest.fixture

@@ -33,6 +33,7 @@ def draw_gains(table: pd.DataFrame, margin: float, label: str, ax: Axes) -> None
         xlabel=label,
     )
     ax.set_yticks(places, table.iloc[:, 0])
+    ax.locator_params(axis="x", steps=[1, 2, 5, 10])
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.legend(loc="lower right", bbox_to_anchor=(1, 1))
 
