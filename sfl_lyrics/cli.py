@@ -6,6 +6,8 @@
 __all__ = ['build_parser', 'main', 'program']
 
 # %% ../nbs/11_cli.ipynb #8302bfdb
+import atexit
+import gc
 import signal
 import sys
 from argparse import ArgumentParser, Namespace
@@ -175,4 +177,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def program() -> int:
     """Run `main` as a program of its own."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Imports make many objects that never die. Searching them for cycles, again and again
+    # and then on the way out, would be a fifth of a short command's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     return main()

@@ -46,7 +46,9 @@ CLAIMS = {
         "The gate beats concatenation in an MLP.", "mlp_small", "an MLP of the same size"
     ),
     "features_add_something": _beats(
-        "The four features add something.", "sfl_shuffled", "a gate with shuffled input"
+        "The four features add something through the gate.",
+        "sfl_shuffled",
+        "a gate with shuffled input",
     ),
     "clusters_more_than_languages": Claim(
         "The clusters are more than languages.",

@@ -10,6 +10,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -114,6 +115,7 @@ class Study(Corpus):
         settings, seed = self.settings, self.settings.run.seed
         trial = self.task.trial(self.split(self.task, seed), seed)
         size = settings.forest.model_dump() | {"max_songs": settings.umap.max_songs}
+        import_module("sklearn.ensemble")  # Keras imports it too, and two threads at once can clash
         with ThreadPoolExecutor(1) as pool:
             sfl = pool.submit(cached(sfl_results), trial, **settings.sfl.model_dump())
             names = tqdm(FORESTS, "Forests", unit=" forests", delay=1)

@@ -72,7 +72,7 @@ class Block:
         }
         up, down = PackedLinear(*self.weights["up"], gelu=True), PackedLinear(*self.weights["down"])
         self.qkv: Layer = PackedLinear(*self.weights["qkv"])
-        self.mix: Layer = PackedLinear(*self.weights["mix"])
+        self.mix = PackedLinear(*self.weights["mix"])
         self.feed_forward: Layer = lambda x: down(up(x))
 
     def _attend(self, x: Tensor) -> Tensor:
@@ -89,11 +89,9 @@ class Block:
         return self._add(x, self.feed_forward(x), "second_norm")
 
     def quantise(self, probe: Tensor) -> Tensor:
-        """Change to 8-bit layers fitted to the input `probe`, and return its exact output."""
-        output, attended = self(probe), self._attend(probe)
-        middle = self._add(probe, self.mix(attended), "first_norm")
+        """Change the large layers to 8 bits, fitted to `probe`, and return its exact output."""
+        output, middle = self(probe), self._add(probe, self.mix(self._attend(probe)), "first_norm")
         self.qkv = QuantisedLinear(*self.weights["qkv"], probe)
-        self.mix = QuantisedLinear(*self.weights["mix"], attended)
         self.feed_forward = QuantisedFeedForward(self.weights["up"], self.weights["down"], middle)
         return output
 
@@ -128,12 +126,12 @@ class Bert:
         torch.empty(30 << 20, dtype=torch.uint8)
 
     def _tokens(self, text: str) -> list[int]:
-        start = text[: 6 * self.max_tokens].rpartition(" ")[0]
+        encode = self.tokenizer.encode_batch_fast  # unlike encode, it lets other threads run
         if len(text) > 6 * self.max_tokens:
-            ids: list[int] = self.tokenizer.encode(start).ids
+            ids: list[int] = encode([text[: 6 * self.max_tokens].rpartition(" ")[0]])[0].ids
             if len(ids) == self.max_tokens:
                 return ids
-        return list(self.tokenizer.encode(text).ids)
+        return list(encode([text])[0].ids)
 
     def _look_up(self, ids: list[int]) -> Tensor:
         table = self.tables

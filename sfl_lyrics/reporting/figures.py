@@ -47,14 +47,14 @@ def _scatter(
 def draw_clusters(layout: NDArray[Any], clusters: NDArray[Any], ax: Axes) -> None:
     """Draw Figure 1a. The legend and the numbers name the 15 largest clusters."""
     n_clusters = int(clusters.max()) + 1
-    names = {k: f"{k}: {np.sum(clusters == k):,} songs" for k in range(min(n_clusters, 15))}
+    names = {k: f"{k}: {np.sum(clusters == k):,} texts" for k in range(min(n_clusters, 15))}
     for k in names:
         own = layout[clusters == k]
         middle = own[np.abs(own - np.median(own, axis=0)).sum(axis=1).argmin()]
         halo = [withStroke(linewidth=2.5, foreground="white")]
         ax.annotate(str(k), middle, (3, 3), textcoords="offset points", path_effects=halo)
     if noise := np.sum(clusters < 0):
-        names[-1] = f"Noise: {noise:,} songs"
+        names[-1] = f"Noise: {noise:,} texts"
     _scatter(layout, clusters, [*colours(n_clusters), GREY], names, ax)
     ax.set_title(f"HDBSCAN clusters: {n_clusters}")
 
@@ -63,7 +63,7 @@ def draw_target(layout: NDArray[Any], clusters: NDArray[Any], ax: Axes) -> None:
     """Draw Figure 1b."""
     target = (clusters != 0).astype(int)
     kinds = enumerate(["largest cluster", "all else"])
-    names = {k: f"Class {k}: {kind}\n{np.sum(target == k):,} songs" for k, kind in kinds}
+    names = {k: f"Class {k}: {kind}\n{np.sum(target == k):,} texts" for k, kind in kinds}
     _scatter(layout, target, PALETTE[:2], names, ax)
     ax.set_title("The binary target")
 

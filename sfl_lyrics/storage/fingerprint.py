@@ -29,7 +29,8 @@ def _pieces(value: Any) -> Iterator[bytes | memoryview]:
         yield np.ascontiguousarray(value).reshape(-1).view(np.uint8).data
     elif isinstance(value, Path):
         for path in sorted(value.rglob("*")) if value.is_dir() else [value]:
-            if path.is_file():
+            hidden = any(part.startswith(".") for part in path.relative_to(value).parts)
+            if path.is_file() and not hidden:
                 with path.open("rb") as file:
                     yield repr(path.relative_to(value.parent).as_posix()).encode()
                     yield hashlib.file_digest(file, "sha256").digest()
