@@ -216,13 +216,11 @@ class Bench:
 
     def sizes(self) -> None:
         sfl.SFLClassifier(max_epochs=1).fit(np.eye(8), [0, 1] * 4)  # imports
-        columns = {f"{n:,} songs": self._size(n) for n in (100, 2000, 25_000)}
-        rows = [
-            [f"`{name}`", *(f"{t:.2f}" for t in row)]
-            for name, row in pd.DataFrame(columns).iterrows()
-        ]
-        note = "Seconds, one run each, with only the embeddings cached."
-        publish("speed.md", "sizes", [["what", *columns], *rows], note)
+        table, note = pd.DataFrame(), "Seconds, one run each, with only the embeddings cached."
+        for n in (100, 2000, 25_000):
+            table[f"{n:,} songs"] = pd.Series(self._size(n))
+            rows = [[f"`{name}`", *map("{:.2f}".format, row)] for name, row in table.iterrows()]
+            publish("speed.md", "sizes", [["what", *table], *rows], note)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -20,8 +21,10 @@ def test_the_wheel_and_the_git_url_both_run_the_paper(tmp_path):
     run(sys.executable, "-m", "twine", "check", "--strict", wheel, cwd=tmp_path)
     run(sys.executable, "-m", "venv", "env", cwd=tmp_path)
     pip, command = tmp_path / "env/bin/pip", tmp_path / "env/bin/sfl-lyrics"
+    # Unlike `make test`, this takes the newest libraries. Only torch is held, for its size.
+    run(pip, "install", "-q", f"torch=={version('torch').partition('+')[0]}", cwd=tmp_path)
     for name, source in {"wheel": wheel, "git": f"git+{ROOT.as_uri()}"}.items():
-        run(pip, "install", "-q", "-c", ROOT / "constraints.txt", source, cwd=tmp_path)
+        run(pip, "install", "-q", source, cwd=tmp_path)
         run(command, "run", "--out", name, cwd=tmp_path)
         assert (tmp_path / name / "report.pdf").read_bytes().startswith(b"%PDF")
         run(pip, "uninstall", "-qy", "sfl-lyrics", cwd=tmp_path)
