@@ -1,5 +1,6 @@
 """The README's and the manual's links, commands and snippets."""
 
+import json
 import os
 import re
 import shlex
@@ -29,6 +30,9 @@ def pages_with(language):
 def test_links_and_named_files_exist():
     for page in [*PAGES, *ROOT.glob("nbs/*.ipynb"), *ROOT.glob("nbs/[!.]*/*.ipynb")]:
         text = page.read_text()
+        if page.suffix == ".ipynb":
+            prose = [cell for cell in json.loads(text)["cells"] if cell["cell_type"] == "markdown"]
+            text = "\n".join("".join(cell["source"]) for cell in prose)
         for link in re.findall(r"\]\((?!http)([\w./-]+)[#)]", text):
             assert (page.parent / link).exists(), (page, link)
         for name in re.findall(r"`((?:nbs|tests|benchmarks|paper|docs)/[\w/-]+\.\w+)", text):
