@@ -43,3 +43,15 @@ def test_sizes_at_the_edge(songs):
     assert list(demo_corpus(0)) == list(songs)
     with pytest.raises(InputError, match="negative"):
         demo_corpus(-1)
+
+
+@pytest.mark.slow
+def test_the_papers_clustering_finds_the_planted_themes(songs):
+    from sklearn.metrics import adjusted_rand_score
+
+    from sfl_lyrics.experiments.study import Study
+    from sfl_lyrics.settings import load_settings
+
+    clusters = Study(["demo"], load_settings()).clustering.labels
+    assert adjusted_rand_score(songs["theme"], clusters) > 0.9
+    assert ((clusters == 0) == (songs["theme"] == "love")).mean() > 0.95

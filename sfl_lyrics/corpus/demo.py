@@ -108,7 +108,7 @@ def _line(theme: Theme, personal: float, ending: str, random: Random) -> str:
 
 # %% ../../nbs/03_corpus/01_demo.ipynb #68f7a1d2
 def _lyrics(theme: Theme, scheme: str, random: Random) -> str:
-    second = random.choice([other for other in THEMES.values() if other is not theme])
+    others = [other for other in THEMES.values() if other is not theme]
     borrowed = 0.5 * random.betavariate(0.8, 1.6)
     personal = random.gauss(theme.personal, 0.15)
     stanzas = []
@@ -118,7 +118,7 @@ def _lyrics(theme: Theme, scheme: str, random: Random) -> str:
             letter: random.sample(family, 4)
             for letter, family in zip("abcd", families, strict=True)
         }
-        voices = random.choices([theme, second], [1 - borrowed, borrowed], k=4)
+        voices = [random.choice(others) if random.random() < borrowed else theme for _ in scheme]
         stanzas.append(
             "\n".join(
                 _line(voice, personal, unused[letter].pop(), random)
