@@ -32,8 +32,10 @@ notebooks: $(READY)
 	SFL_LYRICS_CACHE="$(CURDIR)/.venv/cache" $(BIN)/nbdev-test --n-workers 2
 
 export: $(READY)  ## after editing a notebook: format, clean and export
+	$(BIN)/ruff check -q --select I --fix nbs paper
 	$(BIN)/ruff format -q .
 	$(BIN)/nbdev-clean --fname nbs
+	$(BIN)/nbdev-clean --fname paper
 	$(BIN)/python tools/export.py
 
 lab: $(READY)

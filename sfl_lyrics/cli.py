@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import sfl_lyrics
+from .corpus.sources import DEMO, NAMED_CORPORA
 from .errors import InputError
 
 # %% ../nbs/11_cli.ipynb #d2d664e8
@@ -41,7 +42,8 @@ def _command(commands: Any, name: str, purpose: str, out: str) -> ArgumentParser
     if name == "predict":
         parser.add_argument("model", type=_path, metavar="MODEL", help="a folder written by fit")
     optional = name in ("run", "audit")
-    data = "files, folders, or the corpus demo or reference" + " (default: demo)" * optional
+    data = f"files, folders, or the corpus {' or '.join(NAMED_CORPORA)}"
+    data += f" (default: {DEMO})" * optional
     parser.add_argument("data", nargs="*" if optional else "+", metavar="DATA", help=data)
     parser.add_argument("--out", type=_path, required=True, metavar=out, help="where to write")
     add = parser.add_argument_group("settings").add_argument
@@ -69,7 +71,7 @@ def build_parser() -> ArgumentParser:
     add = _command(
         commands, "audit", "test the paper's claims against controls", "DIR"
     ).add_argument
-    add("--seeds", type=int, metavar="N", help="the number of splits (default: 10)")
+    add("--seeds", type=int, metavar="N", help="the number of splits; sets audit.seeds")
     add("--label", metavar="COLUMN", help="a two-class column to use in place of the clusters")
 
     add = _command(commands, "features", "measure each song's structure", "FILE").add_argument
@@ -132,7 +134,7 @@ def _dispatch(args: Namespace) -> None:
         from sfl_lyrics.commands.runner import run_notebooks
 
         options = {"settings": args.settings, "overrides": _overrides(args), "seed": args.seed}
-        return print(run_notebooks(args.command, args.data or ["demo"], args.out, **options))
+        return print(run_notebooks(args.command, args.data or [DEMO], args.out, **options))
     from sfl_lyrics.settings import load_settings
 
     common = args.data, args.out, load_settings(args.settings, _overrides(args), args.seed)

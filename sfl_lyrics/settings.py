@@ -160,7 +160,7 @@ def load_settings(
 ) -> Settings:
     """Return the project's settings, changed by `file`, `section.key=value` items and `seed`."""
     values = _read(project_file("settings.ini"))
-    changes = (_read(Path(file)) if file else {}) | _parse(overrides)
+    changes = (_read(Path(file).expanduser()) if file else {}) | _parse(overrides)
     if seed is not None:
         changes["run.seed"] = str(seed)
     if mistyped := sorted(changes.keys() - values.keys()):
@@ -176,7 +176,7 @@ def load_settings(
         name = ".".join(map(str, fault["loc"]))
         raise InputError(f"Setting {name} = {fault['input']!r}: {fault['msg']}.") from None
 
-# %% ../nbs/01_settings.ipynb #f402b392
+# %% ../nbs/01_settings.ipynb #756b7672
 def setting_notes() -> dict[str, tuple[str, str]]:
     """Map `section.key` to its origin, "paper" or "chosen", and its reason."""
     text = project_file("settings.ini").read_text(encoding="utf-8")

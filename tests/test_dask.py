@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -68,7 +69,7 @@ def killing(process, chunks, at):
 
 def test_two_workers_write_the_same_files_also_when_one_is_killed(cluster, tmp_path, monkeypatch):
     demo_corpus(120).to_csv(songs := tmp_path / "songs.csv", index=False)
-    monkeypatch.setattr(command, "CHUNK_SIZE", 6)
+    monkeypatch.setattr(stream, "CHUNK_SIZE", 6)
 
     def run(name, scheduler):
         out, array = tmp_path / f"{name}.csv", tmp_path / f"{name}.npy"
@@ -82,15 +83,15 @@ def test_two_workers_write_the_same_files_also_when_one_is_killed(cluster, tmp_p
     alone = run("alone", None)
     assert run("both", cluster.address) == alone
 
-    read = command.read_chunks
-    monkeypatch.setattr(command, "read_chunks", lambda *a, **k: killing(victim, read(*a, **k), 9))
+    read = stream.read_chunks
+    monkeypatch.setattr(stream, "read_chunks", lambda *a, **k: killing(victim, read(*a, **k), 9))
     assert run("one", cluster.address) == alone
     assert victim.poll() is not None
 
 
 def test_predict_gives_the_same_table_also_when_a_worker_is_killed(cluster, tmp_path, monkeypatch):
     demo_corpus(120).to_csv(songs := tmp_path / "songs.csv", index=False)
-    model, read = Path(__file__).parent / "fixtures/format1", predict.read_chunks
+    model, read = Path(__file__).parent / "fixtures/format1", stream.read_chunks
     victim, _ = cluster.start_workers(2)
 
     def run(name, scheduler):
@@ -101,7 +102,7 @@ def test_predict_gives_the_same_table_also_when_a_worker_is_killed(cluster, tmp_
         return killing(victim, read(*sources, **options | {"chunk_size": 6}), 9)
 
     with monkeypatch.context() as patch:
-        patch.setattr(predict, "read_chunks", small_chunks)
+        patch.setattr(stream, "read_chunks", small_chunks)
         shared = run("shared.csv", cluster.address)
     assert victim.poll() is not None
     monkeypatch.setenv("SFL_LYRICS_CACHE", str(tmp_path / "own cache"))
@@ -116,6 +117,19 @@ def test_few_chunks_are_under_way_and_a_workers_error_comes_back(cluster):
     assert chunks.__length_hint__() == 3
     with pytest.raises(ValueError, match="four"):
         list(results)
+
+
+def test_a_cluster_without_the_code_says_so(cluster):
+    cluster.start_workers(1)
+    with pytest.raises(InputError, match="Install the same version"):
+        list(stream.map_chunks(killing, [1], scheduler=cluster.address))  # it lacks this module
+
+
+def test_a_large_model_is_sent_without_a_warning(cluster, recwarn):
+    cluster.start_workers(1)
+    large = partial(np.take, np.arange(2_000_000))
+    assert list(stream.map_chunks(large, [7], scheduler=cluster.address)) == [7]
+    assert not [warning for warning in recwarn if "large graph" in str(warning.message)]
 
 
 def test_losing_the_last_worker_ends_the_run(cluster, monkeypatch):

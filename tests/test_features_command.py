@@ -6,6 +6,7 @@ import pytest
 
 from sfl_lyrics.commands import features as command
 from sfl_lyrics.commands import stream
+from sfl_lyrics.commands.inputs import refuse_overwrite
 from sfl_lyrics.corpus.demo import demo_corpus
 from sfl_lyrics.errors import InputError
 from sfl_lyrics.features.embedding import embed
@@ -19,7 +20,7 @@ SETTINGS = load_settings()
 def songs(tmp_path, monkeypatch):
     """Seven rows in chunks of two, of which the whole first chunk and one more row are unusable."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(command, "CHUNK_SIZE", 2)
+    monkeypatch.setattr(stream, "CHUNK_SIZE", 2)
     table = demo_corpus(7)
     table.loc[[0, 1, 4], "lyrics"] = ["", "Instrumental", ""]
     table.to_csv("songs.csv", index=False)
@@ -56,10 +57,9 @@ def test_a_bad_name_leaves_neither_file(songs, tmp_path, out, array):
     ("data", "join"), [("songs.csv", ""), (".", ""), ("demo", "other.csv, songs.csv")]
 )
 def test_an_input_is_not_overwritten(songs, tmp_path, data, join):
-    before, settings = (
-        (tmp_path / "songs.csv").read_bytes(),
-        load_settings(None, [f"input.join={join}"]),
-    )
+    (tmp_path / "other.csv").write_text("title,genre")
+    before = (tmp_path / "songs.csv").read_bytes()
+    settings = load_settings(None, [f"input.join={join}"])
     with pytest.raises(InputError, match="would replace"):
         command.features([data], tmp_path / "songs.csv", settings)
     assert (tmp_path / "songs.csv").read_bytes() == before
@@ -69,7 +69,7 @@ def test_other_names_of_an_input_and_its_folder_are_refused(songs, tmp_path):
     (tmp_path / "alias.csv").hardlink_to("songs.csv")
     for out in ("alias.csv", tmp_path, "nowhere/../songs.csv"):
         with pytest.raises(InputError, match="would replace"):
-            stream.refuse_overwrite(out, ["songs.csv"])
+            refuse_overwrite(out, ["songs.csv"], SETTINGS)
 
 
 def test_chunks_are_read_only_as_needed():

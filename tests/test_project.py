@@ -74,6 +74,7 @@ def test_the_sync_check_finds_an_edited_and_an_orphaned_module(tmp_path):
 
 def test_every_public_name_loads():
     assert all(getattr(sfl_lyrics, name).__name__ == name for name in sfl_lyrics.__all__)
+    assert set(dir(sfl_lyrics)) == {*sfl_lyrics.__all__, "__version__"}
 
 
 def test_help_imports_nothing_heavy():

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nbformat
 import numpy as np
 import pandas as pd
 import psutil
@@ -16,6 +17,7 @@ from pypdf import PdfReader
 from sklearn import metrics
 
 from sfl_lyrics.cli import main
+from sfl_lyrics.commands.outputs import publish, read_manifest, result_files
 from sfl_lyrics.corpus.demo import demo_corpus
 from sfl_lyrics.settings import project_file
 
@@ -35,8 +37,8 @@ def data(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def finished(data):
-    assert main(["run", str(data), "--out", str(data.parent / "résultat")]) == 0
-    return data.parent / "résultat"
+    assert main(["run", str(data), "--out", str(data.parent / "résultat {1}")]) == 0
+    return data.parent / "résultat {1}"
 
 
 @pytest.fixture
@@ -127,6 +129,37 @@ def test_too_few_songs_fail_with_one_message_and_no_results(tmp_path, capsys, ro
     assert main(["run", str(tmp_path / "few.csv"), "--out", str(tmp_path / "out")]) == 2
     assert "at least 22 different songs" in capsys.readouterr().err
     assert not contents(tmp_path / "out")
+
+
+def test_a_table_without_lyrics_is_one_message(tmp_path, capsys):
+    (tmp_path / "years.csv").write_text("year,sales\n1999,4\n")
+    assert main(["run", str(tmp_path / "years.csv"), "--out", str(tmp_path / "out")]) == 2
+    assert "No column of lyrics" in capsys.readouterr().err.splitlines()[-1]
+
+
+def test_the_executed_notebooks_name_the_output_folder(finished):
+    notebook = nbformat.read(finished / "notebooks/table1.ipynb", 4)
+    assert notebook.metadata.papermill.parameters["out"] == str(finished)
+
+
+@pytest.mark.parametrize("step", ["unlink", "replace"])
+def test_an_interrupted_move_can_be_done_again(finished, out, tmp_path, monkeypatch, step):
+    def new_results():
+        folder = shutil.copytree(finished, tmp_path / "new", dirs_exist_ok=True)
+        (folder / "figures/figure2.png").write_text("new")
+        return folder
+
+    def interrupt(path, *arguments, original=getattr(Path, step)):  # noqa: B008
+        if path.name == "figure4.png":
+            raise KeyboardInterrupt
+        return original(path, *arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, step, interrupt)
+        publish(new_results(), out)
+    publish(new_results(), out)
+    assert (out / "figures/figure2.png").read_text() == "new"
+    assert read_manifest(out)["files"] == result_files(out)
 
 
 def papermill(tmp_path, *parameters, **environment):

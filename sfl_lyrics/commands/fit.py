@@ -10,7 +10,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..corpus.load import load_lyrics, summarise
+from .inputs import SYNTHETIC, load_songs
+from ..corpus.sources import is_synthetic
 from ..features.encoder import Encoder
 from ..models.classifier import LyricsClassifier
 from ..models.saved import check_destination
@@ -40,13 +41,9 @@ def fit(
         progress=sys.stderr.isatty(),
     )
     model.check()
-    songs = load_lyrics(*data, **settings.input.model_dump())
-    print(summarise(songs), file=sys.stderr)
-    model.fit_table(songs, label)
-    if "demo" in data:
-        model.notes_.insert(
-            0, "The demo corpus is synthetic: its scores say nothing about real songs."
-        )
+    model.fit_table(load_songs(data, settings), label)
+    if is_synthetic(data):
+        model.notes_.insert(0, SYNTHETIC)
 
     from sfl_lyrics.reporting.scorecard import scorecard_files  # slow, so not before a refusal
 

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from .archetypes import SYNTHETIC, learn_archetypes
+from .archetypes import learn_archetypes
+from .inputs import SYNTHETIC, load_songs, refuse_overwrite
 from .predict import load_answer
-from .stream import refuse_overwrite
-from ..corpus.load import load_lyrics, summarise
+from ..corpus.sources import DEMO, is_synthetic
 from ..errors import InputError
 from ..features.structure import feature_names, structural_features
 from ..models.labels import own_column
@@ -65,25 +65,25 @@ def _placed(
     return places, {"archetype": places["label"], **predicted, "strength": places["strength"]}
 
 # %% ../../nbs/10_commands/10_map.ipynb #805eba29
-def _beside(out: Path, sources: Sequence[str | None]) -> Path:
+def _beside(out: Path, data: Sequence[str], settings: Settings) -> Path:
     """Return the stem of the figure's files, once all three outputs are known to be safe."""
     if out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"A map is a web page, so name it .html, not {out.name!r}.")
     stem = out.with_name(f"{out.stem}-figure")
     for path in (out, f"{stem}.png", f"{stem}.pdf"):
-        refuse_overwrite(path, sources)
+        refuse_overwrite(path, data, settings)
     return stem
 
 
 def _note(n_left_out: int, n_unfamiliar: int, data: Sequence[str]) -> str:
     notes = {
-        SYNTHETIC: "demo" in data,
+        SYNTHETIC: is_synthetic(data),
         f"Rows without usable lyrics, not shown: {n_left_out:,}.": n_left_out,
         f"Songs in a language that the archetypes barely know: {n_unfamiliar:,}.": n_unfamiliar,
     }
     return " ".join(note for note, applies in notes.items() if applies)
 
-# %% ../../nbs/10_commands/10_map.ipynb #9cd1e61a
+# %% ../../nbs/10_commands/10_map.ipynb #9a596cfb
 def map_songs(
     data: Sequence[str],
     out: Path,
@@ -94,11 +94,10 @@ def map_songs(
     show_lyrics: bool = False,
 ) -> None:
     """Write a map of the songs in `data` to `out`, which can be coloured by each of `colour`."""
-    stem = _beside(out := Path(out), [*data, settings.input.join])
+    stem = _beside(out := Path(out), data, settings)
     answer = load_answer(Path(model), settings) if model else None
     with atomic_file(out) as draft:
-        rows = load_lyrics(*data, **settings.input.model_dump())
-        print(summarise(rows), file=sys.stderr)
+        rows = load_songs(data, settings)
         if not len(songs := rows[rows["status"] == "ok"]):
             raise InputError("No row has usable lyrics, so there is nothing to map.")
         asked = _asked_columns(songs, colour, show_lyrics)
@@ -118,7 +117,7 @@ def map_songs(
         scales = [categorical_scale("archetype", places["label"], most=len(songs))]
         scales += [colour_scale(name, columns[name]) for name in list(columns)[1:]]
         songs = songs[["row", "title", "artist", "lyrics"]].join(places)
-        title = f"A map of {len(songs):,} {'synthetic ' * (list(data) == ['demo'])}songs"
+        title = f"A map of {len(songs):,} {'synthetic ' * (list(data) == [DEMO])}songs"
         note = _note(len(rows) - len(songs), places["unfamiliar"].sum(), data)
         page = map_page(songs, scales, title=title, note=note, first=first, show_lyrics=show_lyrics)
         draft.write_text(page, encoding="utf-8")

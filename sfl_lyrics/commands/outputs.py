@@ -84,15 +84,14 @@ def check_replaceable(out: Path, command: str) -> None:
             "changed since. Move it, or choose another --out."
         )
 
-
+# %% ../../nbs/10_commands/02_outputs.ipynb #1e79e3c9
 def publish(finished: Path, out: Path) -> None:
     """Move the results in `finished` to `out`, in place of the earlier ones."""
     manifest, files = read_manifest(finished), result_files(finished)
     check_replaceable(out, manifest["command"])
-    (out / MANIFEST).unlink(missing_ok=True)
     for name in result_files(out):
         (out / name).unlink()
-    for name in files:
+    write_manifest(out, manifest | {"files": files})
+    for name in sorted(files, key=lambda name: name == "report.pdf"):  # the report comes last
         (out / name).parent.mkdir(exist_ok=True)
         (finished / name).replace(out / name)
-    write_manifest(out, manifest | {"files": files})

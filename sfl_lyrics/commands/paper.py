@@ -16,6 +16,8 @@ from IPython.core.getipython import get_ipython
 from IPython.display import Image, Markdown
 
 from .outputs import describe_run, write_manifest
+from ..corpus.sources import DEMO
+from ..errors import InputError
 from ..experiments.inputs import check_parameters, data_fingerprint
 from ..experiments.songs import FEATURES
 from ..experiments.study import Study
@@ -29,6 +31,17 @@ from ..storage.fingerprint import fingerprint
 from ..storage.tables import write_chunks
 
 # %% ../../nbs/10_commands/03_paper.ipynb #4c860df5
+def _show_briefly(shell: Any, kind: type, error: BaseException, *_: Any, **__: Any) -> None:
+    shell.showtraceback((InputError, InputError(str(error)), None), exception_only=True)
+
+
+def _prepare_notebook() -> None:
+    warnings.filterwarnings("ignore", "IProgress not found")  # plain text bars are what we want
+    if shell := get_ipython():
+        shell.set_custom_exc((InputError,), _show_briefly)
+        check_parameters(shell.user_ns["In"])
+
+# %% ../../nbs/10_commands/03_paper.ipynb #99c43e97
 S = TypeVar("S", bound=Study)
 Texts = str | Path | Sequence[str | Path] | None
 _LAST: dict[str, Any] = {}
@@ -47,13 +60,8 @@ class Publication(Generic[S]):
     def __init__(
         self, data: Texts, out: str | Path, seed: int | None, settings: str | None, overrides: Texts
     ) -> None:
-        warnings.filterwarnings("ignore", "IProgress not found")  # plain text bars are what we want
-        shell = get_ipython()
-        check_parameters(shell.user_ns["In"] if shell else [])
-        sources, chosen = (
-            _listed(data) or ["demo"],
-            load_settings(settings, _listed(overrides), seed),
-        )
+        _prepare_notebook()
+        sources, chosen = _listed(data) or [DEMO], load_settings(settings, _listed(overrides), seed)
         key = fingerprint(self.kind.__name__, sources, data_fingerprint(sources, chosen), chosen)
         if key not in _LAST:
             _LAST.clear()
@@ -72,7 +80,7 @@ class Publication(Generic[S]):
         write_manifest(self.out, manifest | {"stage_seconds": STAGE_SECONDS})
         return report
 
-# %% ../../nbs/10_commands/03_paper.ipynb #99c43e97
+# %% ../../nbs/10_commands/03_paper.ipynb #bd1aac70
 class Paper(Publication[Study]):
     """The paper's table, figures and report."""
 

@@ -14,10 +14,9 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
-from tqdm import tqdm
 
-from .stream import map_chunks, refuse_overwrite
-from ..corpus.load import prepare, read_chunks
+from .inputs import refuse_overwrite
+from .stream import stream_songs
 from ..corpus.summary import Summary
 from ..errors import InputError
 from ..evaluation.conformal import check_coverage
@@ -62,9 +61,8 @@ def load_answer(path: Path, settings: Settings, coverage: float | None = None) -
     return archetypes.predict_table
 
 
-def _predict(chunk: pd.DataFrame, answer: Answer) -> tuple[pd.DataFrame, pd.DataFrame]:
-    songs = prepare(chunk)
-    return songs, with_songs(songs, answer(songs))
+def _predict(songs: pd.DataFrame, answer: Answer) -> pd.DataFrame:
+    return with_songs(songs, answer(songs))
 
 # %% ../../nbs/10_commands/09_predict.ipynb #918a7e67
 def _cautions(table: pd.DataFrame) -> Iterator[str]:
@@ -86,20 +84,16 @@ def predict(
     scheduler: str | None = None,
 ) -> None:
     """Write a row to `out` for each song in `data`, from the model in the folder `model`."""
-    refuse_overwrite(out, [*data, settings.input.join])
-    step, summary = (
+    refuse_overwrite(out, data, settings)
+    work, summary = (
         partial(_predict, answer=load_answer(Path(model), settings, coverage)),
         Summary(),
     )
-    chunks = read_chunks(*data, chunk_size=1000, **settings.input.model_dump())
 
     def tables() -> Iterator[pd.DataFrame]:
-        with tqdm(desc="Predicting", unit=" songs", disable=None, leave=False) as bar:
-            for songs, table in map_chunks(step, chunks, scheduler=scheduler):
-                summary.add(songs)
-                summary.notes += Counter(_cautions(table))
-                bar.update(len(table))
-                yield table
+        for table in stream_songs(work, data, settings, summary, scheduler=scheduler):
+            summary.notes += Counter(_cautions(table))
+            yield table
 
     write_chunks(tables(), out)
     print(summary, file=sys.stderr)

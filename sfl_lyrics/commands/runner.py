@@ -6,13 +6,11 @@
 __all__ = ['notebooks', 'run_notebooks']
 
 # %% ../../nbs/10_commands/05_runner.ipynb #a71c5f5d
-import os
+import json
 import re
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from tqdm import tqdm
@@ -24,7 +22,7 @@ from sfl_lyrics.commands.outputs import (
     read_manifest,
     result_files,
 )
-from ..errors import InputError
+from ..corpus.sources import input_paths
 from ..settings import load_settings, project_file
 from ..storage.atomic import scratch_beside
 
@@ -35,46 +33,16 @@ def notebooks(command: str) -> list[Path]:
     return sorted(folder.glob("*.ipynb"), key=lambda path: (path.stem == "report", path.stem))
 
 # %% ../../nbs/10_commands/05_runner.ipynb #84f1bc21
-@contextmanager
-def _kernel() -> Iterator[Any]:
-    from jupyter_client.kernelspec import KernelSpecManager
-    from jupyter_client.manager import AsyncKernelManager
-    from jupyter_core.utils import run_sync
+def _execute_all(command: str, parameters: dict[str, Any], scratch: Path) -> None:
+    from sfl_lyrics.commands.kernel import execute, running_kernel
 
-    with TemporaryDirectory() as folder:
-        manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-        manager.connection_file = str(Path(folder, "kernel.json"))
-        if os.name == "posix":  # sockets in a private folder, and no open port
-            manager.transport, manager.ip = "ipc", str(Path(folder, "k"))
-        options = ["--HistoryManager.enabled=False", "--InteractiveShellApp.ignore_cwd=True"]
-        try:
-            environment = os.environ | {"PYTHONSAFEPATH": "1"}
-            run_sync(manager.start_kernel)(extra_arguments=options, env=environment)
-            yield manager
-        finally:
-            if manager.has_kernel:
-                run_sync(manager.shutdown_kernel)(now=True)
-
-
-def _execute(paths: list[Path], parameters: dict[str, Any], folder: Path) -> None:
-    folder.mkdir()
-    with _kernel() as kernel, tqdm(paths, unit=" notebooks") as bar:
-        import papermill
-
+    (scratch / "notebooks").mkdir()
+    with running_kernel() as kernel, tqdm(notebooks(command), unit=" notebooks") as bar:
         for path in bar:
             bar.set_description(path.stem)
-            try:
-                papermill.execute_notebook(
-                    *(path, folder / path.name, parameters),
-                    km=kernel,
-                    progress_bar=False,
-                    request_save_on_cell_execute=False,
-                    stderr_file=sys.stderr,
-                )
-            except papermill.PapermillExecutionError as error:
-                if error.ename == "InputError":
-                    raise InputError(error.evalue) from None
-                raise
+            text = json.dumps(execute(path, parameters | {"out": str(scratch)}, kernel), indent=1)
+            text = re.sub(rf"[/\\]+{re.escape(scratch.name)}", "", text)
+            (scratch / "notebooks" / path.name).write_text(text)
 
 # %% ../../nbs/10_commands/05_runner.ipynb #a81429b7
 def run_notebooks(
@@ -88,21 +56,15 @@ def run_notebooks(
 ) -> Path:
     """Run the notebooks of `command`, "run" or "audit", and return the report's path."""
     chosen = load_settings(settings, overrides, seed)
+    input_paths(data, chosen.input.join)  # refuses a missing file before anything slow
     check_replaceable(out, command)
-    for source in data:
-        if source not in ("demo", "reference") and not Path(source).expanduser().exists():
-            raise InputError(f"{source!r} is no file or folder, nor the corpus demo or reference.")
-    before = read_manifest(out)
+    before, report = read_manifest(out), out / "report.pdf"
     is_same = all(before.get(k) == v for k, v in describe_run(command, data, chosen).items())
     if is_same and before.get("files") == result_files(out):
         print("Nothing has changed since the last run.", file=sys.stderr)
-        return out / "report.pdf"
-    with scratch_beside(out / "report.pdf") as scratch:
-        parameters = {"data": list(data), "out": str(scratch), "seed": chosen.run.seed}
-        parameters |= {"settings": settings and str(settings), "overrides": list(overrides)}
-        _execute(notebooks(command), parameters, scratch / "notebooks")
-        for path in (scratch / "notebooks").iterdir():  # so that they can be run again
-            text = path.read_text(encoding="utf-8")
-            path.write_text(re.sub(rf"[/\\]+{re.escape(scratch.name)}", "", text), encoding="utf-8")
+        return report
+    with scratch_beside(report) as scratch:
+        parameters = {"data": list(data), "seed": chosen.run.seed, "overrides": list(overrides)}
+        _execute_all(command, parameters | {"settings": settings and str(settings)}, scratch)
         publish(scratch, out)
-    return out / "report.pdf"
+    return report
