@@ -10,7 +10,8 @@ import pytest
 
 import sfl_lyrics
 from sfl_lyrics.cli import main
-from sfl_lyrics.storage.atomic import atomic_folder
+from sfl_lyrics.errors import InputError
+from sfl_lyrics.storage.atomic import atomic_file, atomic_folder
 from sfl_lyrics.storage.cache import cached
 from sfl_lyrics.storage.fingerprint import fingerprint
 
@@ -25,8 +26,8 @@ def stage(n):
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     CALLS.clear()
-    monkeypatch.setenv("SFL_LYRICS_CACHE", str(tmp_path / "cache"))
-    return tmp_path / "cache"
+    monkeypatch.setenv("SFL_LYRICS_CACHE", str(tmp_path / "mon caché"))
+    return tmp_path / "mon caché"
 
 
 def test_a_result_comes_back_whole():
@@ -36,18 +37,23 @@ def test_a_result_comes_back_whole():
     pd.testing.assert_frame_equal(found["table"], made["table"])
 
 
-@pytest.mark.parametrize("damage", [lambda b: b[:300], lambda b: b[:200] + b"?" + b[201:]])
+@pytest.mark.parametrize(
+    "damage",
+    [lambda b: b"", lambda b: b[:300], lambda b: b[:-5], lambda b: b[:200] + b"?" + b[201:]],
+)
 def test_damage_is_recomputed(folder, damage):
     cached(stage)(100)
     (path,) = (folder / "stages").iterdir()
     path.write_bytes(damage(path.read_bytes()))
     assert cached(stage)(100)["array"].tolist() == list(range(100))
+    cached(stage)(100)  # the entry was mended
     assert CALLS == [100, 100]
 
 
-def test_an_unusable_cache_costs_only_time(folder):
+def test_an_unusable_cache_costs_only_time(folder, capsys):
     folder.write_text("a file in the way")
-    assert cached(stage)(2)["plain"] == {"n": 2}
+    assert [cached(stage)(2)["plain"] for _ in range(2)] == [{"n": 2}] * 2
+    assert capsys.readouterr().err.count("Set SFL_LYRICS_CACHE") == 1
 
 
 def test_clearing_leaves_other_files(folder, capsys):
@@ -85,6 +91,13 @@ def test_a_file_is_known_by_its_contents_and_not_its_date(tmp_path):
     assert fingerprint(tmp_path) != before
 
 
+@pytest.mark.parametrize(("name", "counts"), [("...And Home.txt", True), (".DS_Store", False)])
+def test_a_folder_is_known_by_the_files_that_are_read(tmp_path, name, counts):
+    before = fingerprint(tmp_path)
+    (tmp_path / name).write_text("row")
+    assert (fingerprint(tmp_path) != before) == counts
+
+
 def test_edited_code_invalidates_only_what_imports_it(tmp_path):
     shutil.copytree(Path(sfl_lyrics.__file__).parent, tmp_path / "sfl_lyrics")
     script = """from sfl_lyrics.storage.fingerprint import code_fingerprint as f
@@ -107,3 +120,14 @@ def test_a_failed_folder_leaves_the_old_one(tmp_path):
         (draft / "new").touch()
         raise KeyboardInterrupt
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["old", "out"]
+
+
+def test_a_locked_file_is_named_and_kept(tmp_path, monkeypatch):
+    def locked(*_):
+        raise PermissionError
+
+    (path := tmp_path / "songs.csv").write_text("old")
+    monkeypatch.setattr(Path, "replace", locked)
+    with pytest.raises(InputError, match="open in another program"), atomic_file(path) as draft:
+        draft.write_text("new")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

@@ -35,7 +35,10 @@ def atomic_file(path: str | Path) -> Iterator[Path]:
         raise InputError(f"{path} is a folder; name a file to write.")
     with scratch_beside(path) as scratch:
         yield scratch / path.name
-        (scratch / path.name).replace(path)
+        try:
+            (scratch / path.name).replace(path)
+        except PermissionError as error:  # on Windows, a spreadsheet locks the file that it shows
+            raise InputError(f"Cannot replace {path}. Is it open in another program?") from error
 
 # %% ../../nbs/02_storage/01_atomic.ipynb #497243af
 @contextmanager

@@ -9,10 +9,12 @@ __all__ = ['P', 'R', 'STAGE_SECONDS', 'cache_folder', 'record_time', 'cached']
 import io
 import json
 import os
+import sys
 import time
 import zipfile
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
@@ -77,6 +79,15 @@ def record_time(stage: str, start: float) -> None:
     STAGE_SECONDS[stage] = round(STAGE_SECONDS.get(stage, 0) + time.perf_counter() - start, 3)
 
 
+@cache
+def _mention_unwritable(folder: Path) -> None:
+    print(
+        f"Cannot write to the cache in {folder}, so work will be repeated. "
+        "Set SFL_LYRICS_CACHE to another folder.",
+        file=sys.stderr,
+    )
+
+
 def cached(function: Callable[P, R], *depends_on: Any) -> Callable[P, R]:
     """Return `function` with its results kept on disk. `depends_on` joins their keys."""
 
@@ -89,8 +100,10 @@ def cached(function: Callable[P, R], *depends_on: Any) -> Callable[P, R]:
             result = _read(path)
         if result is None:
             result = function(*args, **kwargs)
-            with suppress(OSError, InputError):
+            try:
                 _write(path, result)
+            except (OSError, InputError):
+                _mention_unwritable(cache_folder())
         record_time(function.__name__, start)
         return cast(R, result)
 
