@@ -100,6 +100,7 @@ def test_real_words_survive_at_either_end(line):
         ("[빗속에서 등불을 들고 가]", "(빗속에서 등불을 들고 가)"),
         ("It isnâ€™t lit", "It isn’t lit"),
         ("cafe\u0301", "café"),
+        ("\x1b[1;32mCarry it\x1b[0m home", "Carry it home"),
         ("[00:09][00:01]Home\n[00:05]<00:05.10>Over <00:06.00>foam", "Home\nOver foam\nHome"),
         ("row the boat, out to sea, bring it back", "row the boat\nout to sea\nbring it back"),
     ],

@@ -64,6 +64,9 @@ SAVED = {
     **{f"packed.csv.{suffix}": as_csv() for suffix in ("gz", "bz2", "xz", "zip")},
     "titled.csv": with_title_and_blank_rows,
     "book.xlsx": workbook,
+    "decomposed.csv": as_csv(TABLE.assign(artist=TABLE["artist"].str.normalize("NFD"))),
+    "accented header.csv": as_csv(TABLE.rename(columns={"title": "Título"})),
+    "one line.jsonl": lambda path: TABLE.to_json(path, orient="records"),
     "table.parquet": TABLE.to_parquet,
     "indexed.parquet": TABLE.set_index("title").to_parquet,
     **{
@@ -241,14 +244,16 @@ def test_rows_come_before_the_file_is_read_to_its_end(tmp_path, name, good):
         ("a.csv", b"title,lyrics\nT,row\nU,row, row\n", "line 3 has 3 cells"),
         ("a.csv", b"title,lyrics\nT,row\nthe boat\n", "line 3 has 1 cell"),
         ("a.csv", b"lyrics,rank\nrow,gold\n", "'gold' in row 0"),
-        ("a.csv", b"lyrics\n" + b"row " * 2**18 + b"\ncaf\xe9\n", "input.encoding"),
+        ("a.csv", b"lyrics\n" + b"row " * 2**18 + b"\ncaf\xe9\n", "--encoding"),
         ("a.csv.gz", gzip.compress(b"lyrics\nrow\n")[:-9], "Cannot read"),
         ("a.json", b'[{"lyrics": "row"},\n]', "Line . is not JSON"),
+        ("a.json", b" \n", "empty"),
+        ("a.jsonl", b'[\n{"lyrics": "row"}\n]', "named .json"),
         ("a.parquet", b"lyrics\nrow\n", "Cannot read"),
         ("a.xlsx", b"lyrics\nrow\n", "not a workbook"),
         ("a.docx", b"row", "no format"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_a_bad_file_gets_a_message_with_its_name_and_the_cause(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
@@ -260,3 +265,23 @@ def test_a_bad_file_gets_a_message_with_its_name_and_the_cause(tmp_path, name, c
 def test_a_named_encoding_is_used(tmp_path):
     (tmp_path / "a.txt").write_bytes("Свет".encode("koi8-r"))
     assert load_lyrics(tmp_path / "a.txt", encoding="koi8-r")["lyrics"][0] == "Свет"
+
+
+def test_a_table_saved_as_txt_is_a_table_in_a_folder_too(tmp_path):
+    (tmp_path / "a.txt").write_text(ONE)
+    SAVED["unicode.txt"](tmp_path / "b.txt")
+    (tmp_path / "c.txt").write_text(ONE)
+    assert load_lyrics(tmp_path)["title"].tolist() == ["a", *TABLE["title"], "c"]
+
+
+def test_a_title_that_opens_with_dots_is_no_hidden_file(tmp_path):
+    for name in ("...And Home.txt", ".notes.txt", "._...And Home.txt"):
+        (tmp_path / name).write_text(ONE)
+    assert load_lyrics(tmp_path)["title"].tolist() == ["...And Home"]
+
+
+def test_a_file_name_with_decomposed_accents_finds_its_row(tmp_path):
+    (folder := tmp_path / "minhas canções").mkdir()
+    (folder / "Cafe\u0301.txt").write_text(ONE)
+    facts = write(tmp_path / "más datos.csv", "id,popularity", ["Caf\xe9", 40])
+    assert load_lyrics(folder, join=facts, join_on="id")["popularity"].tolist() == [40]

@@ -1,5 +1,8 @@
 """What `load_lyrics` promises about rows, columns and popularity."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -103,6 +106,11 @@ def test_a_column_has_one_type_across_sources():
     assert songs["year"].tolist() == [1999, 2004]
 
 
+def test_a_label_has_one_spelling_of_its_accents():
+    songs = load_lyrics(table(genre=["ax\xe9", "axe\u0301", None]))
+    assert songs["genre"].fillna("-").tolist() == ["ax\xe9", "ax\xe9", "-"]
+
+
 def test_the_demo_mixes_with_a_table_that_needs_options():
     songs = load_lyrics(pd.DataFrame({"words": [SONG]}), "demo", lyrics_column="words")
     assert len(songs) == 2001
@@ -126,3 +134,8 @@ def test_the_demo_mixes_with_a_table_that_needs_options():
 def test_mistakes_are_named(sources, options, message):
     with pytest.raises(InputError, match=message):
         load_lyrics(*sources, **options)
+
+
+def test_paths_can_be_checked_without_importing_anything_heavy():
+    script = "import sys, sfl_lyrics.corpus.sources; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

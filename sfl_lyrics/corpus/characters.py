@@ -34,6 +34,7 @@ _INVISIBLE = {
     **dict.fromkeys("\n\r\v\f\x85\u2028\u2029", "\n"),
 }
 _GARBLED = re.compile("[\x80-\x9f]|â€|[ÃÂ][\xa0-\xbf]")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 _OTHER_CYRILLIC = re.compile("[а-джзи-я]")
 _DISGUISED_E = re.compile("е(?:(?<=[A-Za-z]е)е*|(?<!ее)е*(?=[A-Za-z]))")
 
@@ -54,6 +55,7 @@ def normalise_characters(text: str) -> str:
 
         text = ftfy.fix_encoding(text)
     if not visible:
+        text = _COLOUR_CODE.sub("", text)
         for character in _INVISIBLE.keys() & set(text):
             text = text.replace(character, _INVISIBLE[character])
     return unicodedata.normalize("NFC", _latin_e(text) if "е" in text else text)

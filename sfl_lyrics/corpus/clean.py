@@ -82,7 +82,7 @@ def _status(text: str, raw: str) -> str:
         "placeholder" if re.search("unreleased|lyrics (?:not|unav)|no lyrics", labels) else "empty"
     )
 
-# %% ../../nbs/03_corpus/07_clean.ipynb #78e8fadc
+# %% ../../nbs/03_corpus/07_clean.ipynb #bc6c4b57
 class Cleaned(NamedTuple):
     """A song's text (empty unless the status is "ok"), and the names of the steps that acted."""
 

@@ -8,13 +8,14 @@ __all__ = ['STANDARD', 'DERIVED', 'FROM_FILE_NAME', 'fold', 'distinct_names', 'f
 
 # %% ../../nbs/03_corpus/10_columns.ipynb #0d95766d
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 
 import pandas as pd
 
-from .cells import POPULARITY_KINDS, as_popularity, as_text, infer_type
+from .cells import POPULARITY_KINDS, as_lyrics, as_popularity, as_text, infer_type
 from ..errors import InputError, unknown
 
 # %% ../../nbs/03_corpus/10_columns.ipynb #b1b55905
@@ -33,8 +34,8 @@ FROM_FILE_NAME = {"title": "title_from_file", "artist": "artist_from_file"}
 
 
 def fold(name: object) -> str:
-    """Return a column's name without case, punctuation, or the number that marks a repeat."""
-    return re.sub(r"\.\d+$|[\W_]", "", str(name)).casefold()
+    """Return a column's name without case, accents, punctuation or the number of a repeat."""
+    return re.sub(r"\.\d+$|[\W_]", "", unicodedata.normalize("NFKD", str(name))).casefold()
 
 
 def distinct_names(names: Iterable[object]) -> list[str]:
@@ -58,7 +59,7 @@ def find_column(name: str, columns: Iterable[str]) -> str:
         raise unknown("column", name, columns)
     return matches[0]
 
-# %% ../../nbs/03_corpus/10_columns.ipynb #260ce237
+# %% ../../nbs/03_corpus/10_columns.ipynb #3cf6c015
 class NoLyricsError(InputError):
     """A file holds no lyrics. In a folder, that makes it a stray file and no fault."""
 
@@ -104,12 +105,12 @@ def lyrics_column(columns: list[str], given: str | None) -> str:
     if len(found) == 1:
         return found[0]
     listed = [repr(column[:40]) for column in (found or columns)[:30]]
-    advice = "Name it with lyrics_column (--set input.lyrics_column=NAME)."
+    advice = "Name it with --lyrics-column, or in Python with lyrics_column."
     if found:
         raise InputError(f"The lyrics could be in {' or '.join(listed)}. {advice}")
     raise NoLyricsError(f"No column of lyrics among {', '.join(listed) or 'no columns'}. {advice}")
 
-# %% ../../nbs/03_corpus/10_columns.ipynb #6a211c18
+# %% ../../nbs/03_corpus/10_columns.ipynb #6834ec2c
 def _optional(role: str, columns: list[str], given: str | None) -> str | None:
     if given:
         return None if given == "none" else find_column(given, columns)
@@ -137,7 +138,7 @@ def _popularity(table: pd.DataFrame, given: str | None, notes: Counter[str]) -> 
     notes[f"with popularity from {column!r}, as a {kind}"] += int(values.notna().sum())
     return values
 
-# %% ../../nbs/03_corpus/10_columns.ipynb #44483564
+# %% ../../nbs/03_corpus/10_columns.ipynb #e8867493
 def standardise(table: pd.DataFrame, given: Columns, notes: Counter[str]) -> pd.DataFrame:
     """Return `table` with the `STANDARD` columns first. Its index becomes the column `row`."""
     columns = list(table)
@@ -154,12 +155,15 @@ def standardise(table: pd.DataFrame, given: Columns, notes: Counter[str]) -> pd.
         songs[role] = as_text(
             table[column] if column else pd.Series(None, table.index, object), ", "
         )
-    songs["lyrics"] = as_text(table[sources["lyrics"]]).fillna("")
+    songs["lyrics"] = as_lyrics(table[sources["lyrics"]])
     songs["popularity"] = _popularity(table, given.popularity, notes)
     used = [*sources.values(), *FROM_FILE_NAME.values(), *["row"] * ours, *DERIVED * prepared]
     if fold((given.popularity or "popularity").partition(":")[0]) == "popularity":
         used += [column for column in columns if fold(column) == "popularity"]
     rest = table.drop(columns=used, errors="ignore")
+    for name in rest:
+        if isinstance(rest[name].dtype, pd.StringDtype):  # or one label could be two classes
+            rest[name] = rest[name].str.normalize("NFC")
     rest.columns = [f"{name}_input" if name in STANDARD + DERIVED else name for name in rest]
     for name in _usual("popularity", list(rest)):  # readers leave these as they were written
         if pd.api.types.infer_dtype(rest[name]) == "string":

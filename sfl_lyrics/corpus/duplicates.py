@@ -32,7 +32,7 @@ def _triples(words: list[bytes]) -> NDArray[np.uint64]:
     triples: NDArray[np.uint64] = (hashes[:-2] * _MIX + hashes[1:-1]) * _MIX + hashes[2:]
     return triples[: max(len(words) - 2, 1)]
 
-# %% ../../nbs/03_corpus/08_duplicates.ipynb #80897ff0
+# %% ../../nbs/03_corpus/08_duplicates.ipynb #e8edef59
 _BANDS, _BAND_WIDTH, _BATCH = 42, 3, 2000
 
 
@@ -46,7 +46,7 @@ def _signatures(texts: list[str]) -> NDArray[np.uint32]:
         ).to_rows()
     return signatures
 
-# %% ../../nbs/03_corpus/08_duplicates.ipynb #aa0c2199
+# %% ../../nbs/03_corpus/08_duplicates.ipynb #1e4f1eaa
 def _similar_pairs(signatures: NDArray[np.uint32]) -> NDArray[np.intp]:
     found = []
     for band in np.split(signatures, _BANDS, axis=1):
@@ -76,7 +76,7 @@ def duplicate_groups(texts: Iterable[str]) -> NDArray[np.int64]:
     pairs = places[_similar_pairs(_signatures(distinct))]
     return _components(pairs, len(seen))[copies].astype(np.int64)
 
-# %% ../../nbs/03_corpus/08_duplicates.ipynb #a27e59ea
+# %% ../../nbs/03_corpus/08_duplicates.ipynb #ef2a6e49
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "$": "s", "&": "and"})
 
 

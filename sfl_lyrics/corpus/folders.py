@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -19,15 +20,26 @@ from .delimited import COMPRESSED, open_text
 from .formats import READERS, Reading, batches, format_of, naming
 from .lines import LRC_TAG
 from ..errors import InputError
+from ..storage.fingerprint import is_hidden
 
 # %% ../../nbs/03_corpus/13_folders.ipynb #9822f222
 SONG_FORMATS = (".txt", ".lrc")
 _SONG_COLUMNS = ["lyrics", "id", "file", FROM_FILE_NAME["title"], FROM_FILE_NAME["artist"]]
 
 
-def _song(path: Path, root: Path, reading: Reading) -> list[str | None]:
+def _is_header(line: str, reading: Reading) -> bool:
+    cells = re.split("[\t,;|]", line)
+    return len(cells) > 1 and len(reading.header_names() & set(map(fold, cells))) > 1
+
+
+def _song(path: Path, root: Path, reading: Reading) -> list[str | None] | None:
+    """Return the `_SONG_COLUMNS` of a file that is one song, or None for any other."""
+    if format_of(path) not in SONG_FORMATS:
+        return None
     with naming(path), open_text(path, reading.encoding) as stream:
         text = stream.read(2 * MAX_CHARACTERS)
+    if format_of(path) == ".txt" and _is_header(re.split("[\r\n]", text[:2000])[0], reading):
+        return None
     stem = Path(path.stem).stem if path.suffix.lower() in COMPRESSED else path.stem
     file = path.relative_to(root)
     artist = next((part for part in file.parts[:-1] if fold(part) != "lyrics"), None)
@@ -39,45 +51,44 @@ def _song(path: Path, root: Path, reading: Reading) -> list[str | None]:
     return [text, stem, file.as_posix(), tags.get("ti") or title, tags.get("ar") or artist]
 
 # %% ../../nbs/03_corpus/13_folders.ipynb #66315b49
-def _format(path: Path, reading: Reading) -> str:
-    if (suffix := format_of(path)) != ".txt":
-        return suffix
-    with naming(path), open_text(path, reading.encoding) as stream:
-        cells = re.split("[\t,;|]", stream.readline(2000))
-    known = reading.header_names() & set(map(fold, cells))
-    return ".csv" if len(known) > 1 else suffix
+def _tables(path: Path, reading: Reading) -> Iterator[pd.DataFrame]:
+    suffix = format_of(path)
+    if not (reader := READERS.get(".tsv" if suffix == ".txt" else suffix)):
+        formats = ", ".join([*READERS, *SONG_FORMATS])
+        raise InputError(f"{path} is of no format that can be read. These are: {formats}.")
+    with naming(path):
+        yield from reader(path, reading)
 
 
 def _read_file(path: Path, reading: Reading) -> Iterator[tuple[Path, pd.DataFrame]]:
-    suffix = _format(path, reading)
-    if suffix in SONG_FORMATS:
-        yield path, pd.DataFrame([_song(path, path.parent, reading)], columns=_SONG_COLUMNS)
-    elif suffix in READERS:
-        with naming(path):
-            yield from ((path, table) for table in READERS[suffix](path, reading))
-    else:
-        formats = ", ".join([*READERS, *SONG_FORMATS])
-        raise InputError(f"{path} is of no format that can be read. These are: {formats}.")
+    song = _song(path, path.parent, reading)
+    tables = [pd.DataFrame([song], columns=_SONG_COLUMNS)] if song else _tables(path, reading)
+    yield from ((path, table) for table in tables)
 
 # %% ../../nbs/03_corpus/13_folders.ipynb #07ddd67f
-_STRAY = re.compile(r"(.*/)?(\.|~\$|__MACOSX|(readme|licen[sc]e|copying|requirements)\.)", re.I)
+_STRAY = re.compile(r"(.*/)?(~\$|__MACOSX|(readme|licen[sc]e|copying|requirements)\.)", re.I)
 
 
 def _note_stray(path: Path, reading: Reading) -> None:
     reading.notes[f"stray {path.suffix.lower() or 'other'} files passed over"] += 1
 
 
-def _songs(paths: Iterator[Path], root: Path, reading: Reading) -> Iterator[list[str | None]]:
-    for path in paths:
+def _entries(root: Path, reading: Reading) -> Iterator[Any]:
+    """Yield the row of each file that is a song, and the path of each that may be a table."""
+    for path in sorted(filter(Path.is_file, root.rglob("*")), key=lambda path: path.parts):
+        stray = is_hidden(path, root) or _STRAY.match(path.relative_to(root).as_posix())
+        if stray or format_of(path) not in (*READERS, *SONG_FORMATS):
+            _note_stray(path, reading)
+            continue
         try:
-            yield _song(path, root, reading)
+            yield _song(path, root, reading) or path
         except NoLyricsError:
             _note_stray(path, reading)
 
 
 def _song_tables(path: Path, reading: Reading) -> Iterator[tuple[Path, pd.DataFrame]]:
     try:
-        for _, table in _read_file(path, reading):
+        for table in _tables(path, reading):
             with naming(path):
                 if not reading.columns.has_lyrics(list(map(str, table))):
                     raise NoLyricsError
@@ -85,21 +96,14 @@ def _song_tables(path: Path, reading: Reading) -> Iterator[tuple[Path, pd.DataFr
     except NoLyricsError:
         _note_stray(path, reading)
 
-
+# %% ../../nbs/03_corpus/13_folders.ipynb #7a26daf4
 def _read_folder(root: Path, reading: Reading) -> Iterator[tuple[Path, pd.DataFrame]]:
-    files = []
-    for path in sorted(filter(Path.is_file, root.rglob("*")), key=lambda path: path.parts):
-        known = format_of(path) in (*READERS, *SONG_FORMATS)
-        if known and not _STRAY.match(path.relative_to(root).as_posix()):
-            files.append(path)
-        else:
-            _note_stray(path, reading)
-    for are_songs, paths in groupby(files, lambda path: format_of(path) in SONG_FORMATS):
+    for are_songs, entries in groupby(_entries(root, reading), lambda e: isinstance(e, list)):
         if are_songs:
-            for batch in filter(None, batches(_songs(paths, root, reading), reading.chunk_size)):
+            for batch in batches(entries, reading.chunk_size):
                 yield root, pd.DataFrame(batch, columns=_SONG_COLUMNS)
         else:
-            for path in paths:
+            for path in entries:
                 yield from _song_tables(path, reading)
 
 

@@ -29,6 +29,7 @@ from sfl_lyrics.corpus.delimited import (
     header_row,
     open_text,
 )
+from .records import items_of, songs_in
 from ..errors import InputError
 
 # %% ../../nbs/03_corpus/12_formats.ipynb #c3527c82
@@ -46,6 +47,7 @@ class Reading:
     notes: Counter[str] = field(default_factory=Counter)
 
     def header_names(self) -> frozenset[str]:
+        """Return the folded names that mark a header, the keys of a join among them."""
         return self.columns.header_names() | set(map(fold, self.keys))
 
 
@@ -102,50 +104,9 @@ def _read_workbook(path: Path, reading: Reading) -> Iterator[pd.DataFrame]:
         yield from _tables(header, rows, reading)
 
 # %% ../../nbs/03_corpus/12_formats.ipynb #401228b7
-def _genius_song(song: dict[str, Any]) -> dict[str, Any]:
-    album = song.get("album")
-    return {
-        "title": song.get("title"),
-        "artist": song.get("artist") or (song.get("primary_artist") or {}).get("name"),
-        "lyrics": song["lyrics"],
-        "pageviews": (song.get("stats") or {}).get("pageviews"),
-        "album": album.get("name") if isinstance(album, dict) else album,
-        **{key: song[key] for key in ("id", "release_date", "language", "url") if key in song},
-    }
-
-
-def _songs(value: Any) -> Iterator[dict[str, Any]]:
-    if not isinstance(value, dict):
-        yield {"lyrics": value}
-    elif key := next((k for k in ("songs", "tracks") if isinstance(value.get(k), list)), None):
-        artist = value.get("artist", value.get("name") if key == "songs" else None)
-        for song in (song for item in value[key] for song in _songs(item)):
-            named = any(song[name] for name in song if "artist" in fold(name))
-            yield song if named or not isinstance(artist, str) else song | {"artist": artist}
-    elif isinstance(value.get("song"), dict):
-        yield from _songs(value["song"])
-    else:
-        yield _genius_song(value) if {"lyrics", "api_path"} <= value.keys() else value
-
-
-def _items(document: Any) -> list[Any]:
-    if not isinstance(document, dict):
-        return document if isinstance(document, list) else [document]
-    if isinstance(document.get("data"), list):
-        rows, header = document["data"], document.get("columns")
-        return [dict(zip(header, row, strict=True)) for row in rows] if header else rows
-    if {type(value) for value in document.values()} in ({dict}, {list}):
-        if "songs" in document or "tracks" in document:
-            return [document]
-        by_column = Columns().header_names() & set(map(fold, document))
-        table = pd.DataFrame(document, dtype=object)
-        return list((table if by_column else table.T).to_dict("records"))
-    return [document]
-
-# %% ../../nbs/03_corpus/12_formats.ipynb #e1ba0be2
 def _record_tables(items: Iterable[Any], reading: Reading) -> Iterator[pd.DataFrame]:
     columns: dict[str, None] = {}
-    for batch in batches((song for item in items for song in _songs(item)), reading.chunk_size):
+    for batch in batches((song for item in items for song in songs_in(item)), reading.chunk_size):
         table = pd.json_normalize(batch, max_level=1) if batch else pd.DataFrame({"lyrics": []})
         columns |= dict.fromkeys(table)
         yield table.reindex(columns=list(columns))
@@ -156,7 +117,8 @@ def _json_lines(lines: Iterable[str]) -> Iterator[Any]:
         try:
             yield from [json.loads(line)] if line.strip() else []
         except json.JSONDecodeError as error:
-            raise InputError(f"Line {number} is not JSON: {error.msg}.") from None
+            advice = "JSON Lines has one whole song on each line; any other layout is named .json."
+            raise InputError(f"Line {number} is not JSON: {error.msg}. {advice}") from None
 
 
 def _read_json_lines(path: Path, reading: Reading) -> Iterator[pd.DataFrame]:
@@ -167,13 +129,15 @@ def _read_json_lines(path: Path, reading: Reading) -> Iterator[pd.DataFrame]:
 def _read_json(path: Path, reading: Reading) -> Iterator[pd.DataFrame]:
     try:
         with open_text(path, reading.encoding) as stream:
-            return _record_tables(_items(json.load(stream)), reading)
+            return _record_tables(items_of(json.load(stream)), reading)
     except json.JSONDecodeError as error:
+        if not error.doc.strip():
+            raise NoLyricsError("It is empty.") from None
         if error.msg == "Extra data":
             return _read_json_lines(path, reading)
         raise InputError(f"Line {error.lineno} is not JSON: {error.msg}.") from None
 
-# %% ../../nbs/03_corpus/12_formats.ipynb #d930771e
+# %% ../../nbs/03_corpus/12_formats.ipynb #9c4a1ab6
 def _read_parquet(path: Path, reading: Reading) -> Iterator[pd.DataFrame]:
     from pyarrow.parquet import ParquetFile
 
@@ -208,7 +172,7 @@ def naming(path: Path) -> Iterator[None]:
     except InputError as error:
         raise type(error)(f"{path}: {error}") from None
     except UnicodeError as error:
-        advice = "Name its encoding, as in --set input.encoding=cp1252."
+        advice = "Name its encoding, as in --encoding cp1252."
         raise InputError(f"{path} cannot be decoded ({error}). {advice}") from None
     except (
         *(OSError, EOFError, ValueError, RecursionError),

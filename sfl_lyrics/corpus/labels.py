@@ -46,7 +46,7 @@ def _is_name(text: str) -> bool:
     plain = [part.isalpha() and part == part.lower() for part in parts]
     return len(parts) <= 12 and (not any(plain) or (len(parts) <= 2 and all(plain)))
 
-# %% ../../nbs/03_corpus/05_labels.ipynb #da8850e9
+# %% ../../nbs/03_corpus/05_labels.ipynb #c9fb5362
 _BRACKETS = re.compile(r"[\[{]([^\[\]{}]{0,300})[\]}](:?)")
 _HEADING = re.compile(
     rf"\W*(?:(?:{_LABEL}|{_DIRECTION}|part|parte|skit|drop|sample)(?:\W*$| ?[:(\d\[–—/+&-])"
@@ -71,7 +71,7 @@ def _judge_brackets(found: re.Match[str]) -> str:
         return " "
     return f"({inside}){found[2]}"
 
-# %% ../../nbs/03_corpus/05_labels.ipynb #644eea27
+# %% ../../nbs/03_corpus/05_labels.ipynb #8bc4930f
 _OPENING = (  # a quick look at the first letters spares most lines the full pattern
     r"(?=[\W\d]|[간후x]|p[roói]|cho|hoo|re[fp]|est|rit|ver|in[ts]|out|bri|str|co[udr]|gui|sax|dru|bas"
     r"|org|har|key|sol|bre|spo|pue|bis|fi[rn]|sec|thir|las|wri|lyr|wor|mus|typ)"

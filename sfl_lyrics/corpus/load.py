@@ -21,13 +21,14 @@ from pandas.api.types import is_numeric_dtype
 from .cells import infer_type
 from .clean import STATUSES, clean_song
 from .columns import DERIVED, FROM_FILE_NAME, Columns, distinct_names, standardise
+from .demo import demo_corpus
 from .duplicates import artist_key, duplicate_groups
 from .folders import read_path
 from .formats import Reading, naming
 from .join import Lookup, join_keys
 from .language import detect_language
 from .reference import reference_corpus
-from .sources import DEMO, NAMED_CORPORA, Location, join_paths, locate  # noqa: F401
+from .sources import DEMO, Location, join_paths, locate
 from .summary import Summary
 from ..errors import InputError
 
@@ -37,8 +38,6 @@ Source: TypeAlias = Location | pd.DataFrame | pd.Series | Iterable[Any]
 
 def _in_memory(source: Source) -> pd.DataFrame:
     if isinstance(source, str):
-        from sfl_lyrics.corpus.demo import demo_corpus
-
         return demo_corpus() if source == DEMO else reference_corpus()
     if isinstance(source, pd.DataFrame | dict):
         return pd.DataFrame(source)

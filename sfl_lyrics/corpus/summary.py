@@ -35,7 +35,7 @@ class Summary:
             self.notes.update(songs.attrs.get("notes", {}))
         if "duplicate_group" in songs:
             repeats = usable["duplicate_group"].duplicated()
-            self.notes["near duplicates of an earlier song"] += int(repeats.sum())
+            self.notes["nearly or exactly the same as an earlier song"] += int(repeats.sum())
         unbroken = ~usable["lyrics"].astype("string").str.contains("\n", regex=False)
         self.notes["without line breaks, so without rhyme density"] += int(unbroken.sum())
 
