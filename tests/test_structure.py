@@ -100,6 +100,10 @@ def test_pronouns_by_person_follow_the_language_and_the_papers_ratio_does_not(la
     assert row["pronoun_ratio"] == 0
 
 
+def test_a_pronoun_with_an_apostrophe_of_its_own_counts():
+    assert measured("y'all know you're late", "en")["pronouns_second"] == 0.5
+
+
 def test_pronouns_by_person_are_missing_without_a_list():
     assert measured("minä soudan kotiin", "fi").filter(like="pronouns_").isna().all()
 

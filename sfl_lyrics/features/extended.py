@@ -33,7 +33,7 @@ def moving_diversity(words: Sequence[str], window: int = 50) -> float:
         latest[word] = place
     return distinct / (window * (last_start + 1))
 
-# %% ../../nbs/04_features/07_extended.ipynb #f0307b17
+# %% ../../nbs/04_features/07_extended.ipynb #a868c76d
 def _vocabulary(
     text: str, words: Sequence[str], counts: Counter[str], language: str
 ) -> dict[str, float]:
@@ -52,7 +52,7 @@ def _vocabulary(
         "asides": text.count("(") / total,
     }
 
-# %% ../../nbs/04_features/07_extended.ipynb #ffd23ea9
+# %% ../../nbs/04_features/07_extended.ipynb #a3e5a6a8
 def _repetition(words: Sequence[str], counts: Counter[str]) -> dict[str, float]:
     total, spelled = len(words), " ".join(words).encode()
     phrases = set(zip(words, words[1:], words[2:], strict=False))
@@ -63,7 +63,7 @@ def _repetition(words: Sequence[str], counts: Counter[str]) -> dict[str, float]:
         "compressibility": max(0.0, 1 - len(zlib.compress(spelled, 1)) / len(spelled)),
     }
 
-# %% ../../nbs/04_features/07_extended.ipynb #a868c76d
+# %% ../../nbs/04_features/07_extended.ipynb #7cf863da
 _SYLLABLES, _EARSHOT = 3, 24  # earshot is in words
 
 
@@ -81,7 +81,7 @@ def multisyllable_rhyme(words: Sequence[str], vowels: Sequence[str]) -> float:
             found += other == 0 or words[other - 1] != words[place - 1]
     return found / len(words)
 
-# %% ../../nbs/04_features/07_extended.ipynb #76f0e970
+# %% ../../nbs/04_features/07_extended.ipynb #19087f58
 def _internal_rhymes(lines: Sequence[Sequence[str]], sounds: dict[str, Ending]) -> int:
     keys = {
         word: end.perfect[0] if len(word) > 2 and word != "the" else f" {word}"
@@ -124,7 +124,7 @@ def _end_rhymes(
         "identical_rhyme": sum(rhyming(ends)) / total,
     }
 
-# %% ../../nbs/04_features/07_extended.ipynb #7cf863da
+# %% ../../nbs/04_features/07_extended.ipynb #60849a4d
 EXTENDED_FEATURES = (
     "log_words", "moving_diversity", "single_use_words", "word_length", "long_words",
     "unlisted_words", "contractions", "questions", "exclamations", "asides",

@@ -81,7 +81,9 @@ def pronouns_by_person(counts: Mapping[str, int], language: str) -> dict[str, fl
         return dict.fromkeys(names, nan)
     persons, found = _persons(language), [0] * len(PERSONS)
     for word, count in counts.items():
-        person = persons.get(word.partition("'")[0] if "'" in word else word)
+        person = persons.get(
+            word.partition("'")[0] if "'" in word and word not in persons else word
+        )
         if person is not None:
             found[person] += count
     total = sum(counts.values())

@@ -79,7 +79,7 @@ def _respelled(word: str) -> list[str]:
             return found
     return []
 
-# %% ../../nbs/04_features/02_pronunciation.ipynb #4df98b2d
+# %% ../../nbs/04_features/02_pronunciation.ipynb #0a825b73
 _SUFFIXES = {
     "'s": "z", "s": "z", "z": "z", "es": "z", "'d": "d", "ed": "d", "'st": "st", "est": "əst",
     "eth": "əθ", "ing": "ɪŋ", "in": "ɪn", "er": "ɚ", "ly": "li", "ness": "nəs", "less": "ləs",
@@ -106,7 +106,7 @@ def _inflected(word: str) -> list[str]:
                 return [_joined(each, sound) for each in found]
     return []
 
-# %% ../../nbs/04_features/02_pronunciation.ipynb #38d247d4
+# %% ../../nbs/04_features/02_pronunciation.ipynb #3d13a1ed
 @cache
 def _backwards(last_letter: str) -> list[str]:
     return sorted([word[::-1] for word in _dictionary()[2] if word[-1] == last_letter])
@@ -128,7 +128,7 @@ def _by_analogy(word: str) -> list[str]:
     alike = [other for other in index[first : first + 20] if other.startswith(ending)]
     return _listed(min(alike, key=len)[::-1])
 
-# %% ../../nbs/04_features/02_pronunciation.ipynb #3d13a1ed
+# %% ../../nbs/04_features/02_pronunciation.ipynb #356e08de
 LONGEST_WORD = 40  # letters; only the end of a longer word is read
 
 

@@ -127,7 +127,7 @@ def rhyme_scheme(text: str, language: str | None = None) -> list[int]:
     numbers: dict[int, int] = {}
     return [numbers.setdefault(group, len(numbers)) for group in groups]
 
-# %% ../../nbs/04_features/05_rhyme.ipynb #690e2b7c
+# %% ../../nbs/04_features/05_rhyme.ipynb #6fbf6775
 _LONGEST_MEAN_LINE = 25  # words
 
 
