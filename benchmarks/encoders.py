@@ -1,6 +1,8 @@
 """Our encoder beside sentence-transformers and OpenVINO. Prints songs a second and cosines as JSON.
 
-python -m benchmarks.encoders TEXTS.json [--float32]
+python -m benchmarks.encoders TEXTS.json RIVAL...
+
+A rival is "stock", "openvino", or one of our precisions. Cosines are against the first.
 """
 
 import json
@@ -9,15 +11,16 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 from huggingface_hub import hf_hub_download
 from sentence_transformers import SentenceTransformer
 from tokenizers import Tokenizer
 
-from benchmarks.timing import interleaved
+from benchmarks.timing import seconds
 from sfl_lyrics.features.encoder import Encoder
-from sfl_lyrics.features.runtime import load_encoder
+from sfl_lyrics.features.workers import embed_in_steps
 
 Embed = Callable[[list[str]], np.ndarray]
 
@@ -48,24 +51,38 @@ def openvino() -> Embed:
     return embed
 
 
-def compare(texts: list[str], float32: bool) -> dict[str, dict[str, float]]:
-    rivals: dict[str, Embed] = {"stock": SentenceTransformer(Encoder.name).encode}
-    for precision in ["float32"] if float32 else ["auto", "int8"]:
-        rivals[precision] = load_encoder(Encoder(precision=precision).resolved())
-    if not float32:
-        rivals["openvino"] = openvino()
-    vectors: dict[str, np.ndarray] = {}
+def load(name: str) -> Embed:
+    if name == "stock":
+        return SentenceTransformer(Encoder.name).encode
+    if name == "openvino":
+        return openvino()
+    encoder = Encoder(precision=name).resolved()
+
+    def embed(texts: list[str]) -> np.ndarray:
+        steps = embed_in_steps(encoder, texts)
+        found = {text: vector for step in steps for text, vector in zip(*step, strict=True)}
+        return np.stack([found[text] for text in texts])
+
+    return embed
+
+
+def compare(texts: list[str], names: list[str]) -> dict[str, dict[str, float]]:
+    rivals, vectors = {name: load(name) for name in names}, {}
+    times: dict[str, list[float]] = {name: [] for name in names}
 
     def run(name: str) -> None:
         vectors[name] = rivals[name](texts)
 
-    times = interleaved({name: partial(run, name) for name in rivals})
-    cosines = {name: (found * vectors["stock"]).sum(axis=1) for name, found in vectors.items()}
+    for name in names * 3:
+        rivals[name]([""] * len(texts))  # starts our workers, if this many songs call for them
+        times[name].append(seconds(partial(run, name)))
+    cosines = {name: (found * vectors[names[0]]).sum(axis=1) for name, found in vectors.items()}
     return {
-        name: {"rate": len(texts) / times[name], "lowest": float(c.min()), "mean": float(c.mean())}
+        name: {"rate": len(texts) / median(times[name]), "lowest": c.min(), "mean": c.mean()}
         for name, c in cosines.items()
     }
 
 
 if __name__ == "__main__":
-    print(json.dumps(compare(json.loads(Path(sys.argv[1]).read_text()), "--float32" in sys.argv)))
+    results = compare(json.loads(Path(sys.argv[1]).read_text()), sys.argv[2:])
+    print(json.dumps(results, default=float))

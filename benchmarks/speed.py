@@ -26,6 +26,7 @@ from sfl_lyrics.features.encoder import Encoder
 from sfl_lyrics.storage.cache import cache_folder
 
 HEADER = ["what", "ours", "peer", "ratio", "must reach", "aim"]
+Rates = dict[str, dict[str, float]]
 PYTHON = sys.executable
 SECTIONS = ("encoder", "start", "whole", "large", "stages", "sizes")
 
@@ -67,27 +68,30 @@ class Bench:
         return timing, json.loads((cache / "out/manifest.json").read_text())["stage_seconds"]
 
     def encoder(self) -> None:
-        def compare(n: int, *options: str, **limits: str) -> dict[str, dict[str, float]]:
+        def compare(n: int, *options: str, **limits: str) -> Rates:
             (path := self.folder / "texts.json").write_text(json.dumps(list(self.songs.lyrics[:n])))
             done = process(PYTHON, "-m", "benchmarks.encoders", path, *options, **limits)
             return json.loads(done.output)
 
-        def row(
-            what: str, ours: dict[str, float], peer: dict[str, float], *goals: str
-        ) -> list[str]:
-            cosines = f"(cosine: lowest {ours['lowest']:.5f}, mean {ours['mean']:.5f})"
-            rates = [f"{side['rate']:.0f} songs/s" for side in (ours, peer)]
-            return [f"{what} {cosines}", *rates, f"{ours['rate'] / peer['rate']:.2f}x", *goals]
+        def row(what: str, table: Rates, ours: str, peer: str, *goals: str) -> list[str]:
+            a, b, found = table[ours]["rate"], table[peer]["rate"], table[ours]
+            if "stock" in table:
+                what += f" (cosine: lowest {found['lowest']:.5f}, mean {found['mean']:.5f})"
+            return [what, f"{a:.0f} songs/s", f"{b:.0f} songs/s", f"{a / b:.2f}x", *goals]
 
-        new = compare(400)
-        old = compare(100, "--float32", ONEDNN_MAX_CPU_ISA="AVX2", ATEN_CPU_CAPABILITY="avx2")
+        few = compare(400, "stock", "auto", "int8", "openvino")
+        many = compare(2000, "auto", "int8", "openvino")
+        avx2 = {"ONEDNN_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
+        old = compare(100, "stock", "float32", **avx2)
         rows = [
-            row("default, against (a)", new["auto"], new["stock"], "3.5x", ""),
-            row("default, against (b)", new["auto"], new["openvino"], "", "over 1x"),
-            row("int8, against (b)", new["int8"], new["openvino"], "1.3x", "2x"),
-            row("float32 held to AVX2, against (a)", old["float32"], old["stock"], "1x", ""),
+            row("default, 400 songs, against (a)", few, "auto", "stock", "3.5x", ""),
+            row("default, 400 songs, against (b)", few, "auto", "openvino", "", "over 1x"),
+            row("default, 2,000 songs, against (b)", many, "auto", "openvino", "", "over 1x"),
+            row("int8, 400 songs, against (b)", few, "int8", "openvino", "1.3x", "2x"),
+            row("int8, 2,000 songs, against (b)", many, "int8", "openvino", "1.3x", "2x"),
+            row("float32 held to AVX2, 100 songs, against (a)", old, "float32", "stock", "1x", ""),
         ]
-        note = "Medians of three interleaved rounds on 400 songs (AVX2: 100), after loading."
+        note = "Medians of three interleaved rounds, with models loaded and workers started."
         publish("speed.md", "encoder", [HEADER, *rows], note)
 
     def start(self) -> None:

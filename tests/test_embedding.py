@@ -7,12 +7,13 @@ import sys
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 import torch
 
 from sfl_lyrics import InputError, embed
 from sfl_lyrics.corpus.demo import demo_corpus
-from sfl_lyrics.features import runtime
+from sfl_lyrics.features import runtime, workers
 from sfl_lyrics.features.cache import EmbeddingCache
 from sfl_lyrics.features.encoder import Encoder, cpu_has
 
@@ -81,9 +82,39 @@ def test_neither_batch_nor_threads_change_a_result():
         torch.set_num_threads(threads)
 
 
+@pytest.mark.skipif(torch.get_num_threads() < 2 or not cpu_has("avx2"), reason="no workers here")
+class TestWorkers:
+    def test_they_give_the_same_bits(self, monkeypatch):
+        encoder, texts = Encoder().resolved(), [f"{n} lanterns " * (n % 9) for n in range(150)]
+        monkeypatch.setattr(workers, "LONG_JOB", 100)
+        assert workers.count_processes(encoder, len(texts)) > 1
+        steps, vectors = zip(*workers.embed_in_steps(encoder, texts), strict=True)
+        order = [text for step in steps for text in step]
+        assert sorted(order) == sorted(texts)
+        np.testing.assert_array_equal(np.vstack(vectors), runtime.load_encoder(encoder)(order))
+
+    @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+    def test_none_outlives_its_parent(self, stop):
+        program = """if True:
+            from sfl_lyrics.features.workers import Encoder, embed_in_steps
+            for _ in embed_in_steps(Encoder().resolved(), ["la " * 50] * 100_000):
+                print(flush=True)
+        """
+        with psutil.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as parent:
+            parent.stdout.readline()
+            family = parent.children(recursive=True)
+            parent.send_signal(stop)
+        assert len(family) >= 2
+        assert not [
+            process
+            for process in psutil.wait_procs(family, timeout=20)[1]
+            if process.status() != psutil.STATUS_ZOMBIE
+        ]
+
+
 def test_only_new_songs_are_embedded(cache, monkeypatch):
     first, seen, load = embed(SONGS[:8]), [], runtime.load_encoder
-    monkeypatch.setattr(runtime, "load_encoder", lambda e: lambda t: seen.extend(t) or load(e)(t))
+    monkeypatch.setattr(workers, "load_encoder", lambda e: lambda t: seen.extend(t) or load(e)(t))
     both = embed(pd.Series([*SONGS, SONGS[-1]], index=[5] * 13))
     assert sorted(seen) == sorted(SONGS[8:])
     np.testing.assert_array_equal(both[:8], first)

@@ -64,12 +64,12 @@ class QuantisedLinear:
 
     def __call__(self, x: Tensor) -> Tensor:
         """Map `x` of shape (tokens, inputs) to (tokens, outputs)."""
-        smoothed = x * self.shrink
-        values = smoothed.numpy()
-        low, high = min(float(values.min()), 0.0), max(float(values.max()), 1e-6)
+        smoothed = x.to(torch.float32, copy=True).mul_(self.shrink)
+        least, most = torch.aminmax(smoothed)
+        low, high = min(float(least), 0.0), max(float(most), 1e-6)
         step = (high - low) / 254
         zero = round(-low / step)
-        levels = torch.add(torch.tensor(zero + 0.5), smoothed, alpha=1 / step, out=smoothed)
+        levels = smoothed.mul_(1 / step).add_(zero + 0.5)
         return self.product(levels.int().byte(), (step, zero), self.output)
 
 # %% ../../nbs/04_features/11_linear.ipynb #78fb0ec6
