@@ -30,6 +30,7 @@ def test_a_refusing_disk_and_a_dead_kernel_are_messages_and_a_bug_is_not(run):
             run(kernel, "1 / 0")
         with pytest.raises(InputError, match="too little memory"):
             run(kernel, "import os; os._exit(1)")
+    assert [client.channels_running for client in kernel.clients] == [False] * 3
 
 
 def test_the_users_startup_scripts_are_not_run(run, tmp_path, monkeypatch):

@@ -23,11 +23,19 @@ from jupyter_core.utils import run_sync
 from ..errors import InputError
 
 # %% ../../nbs/10_commands/05_kernel.ipynb #d8545a55
+class _Manager(AsyncKernelManager):
+    clients: tuple[Any, ...] = ()
+
+    def client(self, **options: Any) -> Any:
+        self.clients += (super().client(**options),)
+        return self.clients[-1]
+
+# %% ../../nbs/10_commands/05_kernel.ipynb #bbe9b925
 @contextmanager
 def running_kernel() -> Iterator[AsyncKernelManager]:
     """Yield the manager of a new kernel, which is stopped afterwards with all its workers."""
     with TemporaryDirectory() as folder:
-        manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+        manager = _Manager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
         manager.connection_file = str(Path(folder, "kernel.json"))
         if os.name == "posix":
             manager.transport, manager.ip = "ipc", str(Path(folder, "k"))
@@ -42,8 +50,10 @@ def running_kernel() -> Iterator[AsyncKernelManager]:
                 run_sync(manager.signal_kernel)(signal.SIGTERM)
                 run_sync(manager.finish_shutdown)(pollinterval=0.01)
                 run_sync(manager.cleanup_resources)()
+            for client in manager.clients:
+                client.stop_channels()
 
-# %% ../../nbs/10_commands/05_kernel.ipynb #bbe9b925
+# %% ../../nbs/10_commands/05_kernel.ipynb #277574a1
 def execute(path: Path, parameters: dict[str, Any], kernel: AsyncKernelManager) -> Any:
     """Run the notebook at `path` with `parameters`, and return it with its outputs."""
     import papermill  # here, so that the kernel starts up meanwhile
