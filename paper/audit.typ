@@ -3,18 +3,22 @@
 #let (tables, sums, audit) = (facts.tables, facts.arithmetic, facts.settings.audit)
 #let shades = ("supported": "#d5ebf7", "not supported": "#fbdfc9", "inconclusive": "#eeeeee")
 
-// A table or a figure of the audit, or the reason why it was skipped.
-#let evidence(name, notebook, about, drawn: false, width: 92%, ..options) = together(
-  if type(tables.at(name)) == str { emph(tables.at(name)) } else {
+#let against-logistic = [The verdict is on whether the SFL beats logistic regression.]
+// Tables and figures get letters, since the text also speaks of the paper's numbered ones.
+#let numbered(kind) = [#counter(kind).step()#kind #context counter(kind).display("A")]
+
+// A table or a figure of the audit, or the reason why it was skipped. One that may be has a `title`.
+#let evidence(name, notebook, about, title: none, drawn: false, width: 86%, ..options) = together(
+  if type(tables.at(name)) == str { emph[#title. #tables.at(name)] } else {
     if drawn { picture(name, width: width) } else { rows-table(tables.at(name), size: 8.5pt, ..options) }
-    caption(if drawn { "Figure" } else { "Table" }, about, notebook: "audit/" + notebook)
+    caption(numbered(if drawn { "Figure" } else { "Table" }), about, notebook: "audit/" + notebook)
   },
 )
 
 _Synergistic Feature Fusion for Latent Lyrical Classification_ (arXiv:2511.11673) says that gating an
 embedding by four structural features (the SFL) beats concatenating them, and makes a model well
 calibrated. We tested each claim against the controls that it left out. *The paper's own corpus is
-unknown, so these verdicts hold for this corpus.* #facts.target
+unknown, so these verdicts hold only for ours.* #facts.target
 
 #{
   set par(justify: false)
@@ -27,14 +31,17 @@ unknown, so these verdicts hold for this corpus.* #facts.target
     table.header([*Claim*, and what was measured], [*Verdict*], [*Gain* (#facts.level interval)]),
     ..facts.claims.map(c => (
       [#c.claim \ #text(8pt, luma(80), c.measure)],
-      table.cell(fill: rgb(shades.at(c.verdict)), strong(c.verdict)),
+      if c.skipped != none [not tested] else {
+        table.cell(fill: rgb(shades.at(c.verdict)), strong(c.verdict))
+      },
       text(9pt, c.text),
     )).flatten(),
   )
 }
 
-*How to read this.* A claim is _supported_ when its whole interval lies above a margin of #facts.margin, fixed
-beforehand, and _not supported_ when it lies wholly below. Otherwise it is _inconclusive_: these songs
+*How to read this.* Each gain is a share of what it is compared with: a fall in log loss of +50% halves
+it, and one below zero is a rise. A claim is _supported_ when its whole interval lies above the margin of
+#facts.margin, and _not supported_ when it lies wholly below, even if the gain is positive. Otherwise it is _inconclusive_: these songs
 cannot settle it, which is no evidence for the claim or against it. Intervals rest on #audit.seeds shared
 splits with about #facts.test_songs test songs each, and allow for their overlap.
 
@@ -46,11 +53,12 @@ The SFL and every other network get the same three candidate settings, and each 
 penalties; validation songs choose among them. Forests are untuned, as in the paper. All models share
 each split, and their probabilities are clipped alike, at #facts.settings.metrics.clip. Gains are relative and paired by
 split, with Nadeau and Bengio's correction. If the gate is the cause, the SFL should beat the linear
-models, the MLPs, and itself with the gate's input shuffled.
+models, the MLPs, and itself with the gate's input shuffled. MLPs are networks with one hidden layer on the
+concatenation, FiLM is a gate that also shifts, and the side features are the four structural ones.
 
 #evidence("gate", "1_gate", words: (0,))[Means over the splits. The gain is in log loss.]
 #evidence("gate", "1_gate", drawn: true)[The same gains. An interval wholly right of the dashed line
-  supports the SFL; an arrow marks one that runs off the axis.]
+  supports the SFL. An interval too long for the axis ends in an arrow.]
 
 = Is it calibration that any model can get?
 
@@ -58,7 +66,7 @@ The paper reports an ECE #sums.ece_reduction below the forest's. A forest's vote
 is a sigmoid or an isotonic curve, here fitted to out-of-bag votes and never to test songs. The last
 two rows show how much of the reduction is left after that.
 
-#evidence("calibration", "2_calibration")[The gain is in ECE.]
+#evidence("calibration", "2_calibration")[Means over the splits. The gain is in ECE.]
 
 = Is ECE measuring anything?
 
@@ -70,51 +78,67 @@ were exactly right. Models near their floors cannot be ranked by ECE.
 
 = #if facts.has_label [Are the classes languages?] else [What are the clusters?]
 
+A model can reach a high score by telling languages apart. So the SFL is set beside a model that knows only
+each song's language, and the study is repeated within one language.
+
 #if facts.profiles != none {
-  rows-table(facts.profiles, words: (0, 4, 5), columns: (auto, auto, auto, auto, 3.1cm, 1fr), size: 8.5pt)
-  caption("Table")[The largest clusters. Similarity is the mean cosine between two songs: the measure of
-    homogeneity. Other scripts are transliterated.]
+  clusters-table()
+  caption(numbered("Table"))[The largest clusters. Similarity is the mean cosine between two songs: the
+    measure of homogeneity. Other scripts are transliterated.]
 }
 #evidence("language", "4_clusters")[If language alone comes near the SFL, the classes are languages.]
-#evidence("within_language", "4_clusters", words: (0,))[Log losses of the study repeated within the largest
-  language, on at most #audit.sample songs. The gain and verdict are against logistic regression.]
-#evidence("stability", "4_clusters", words: (2,))[At most #audit.sample songs, clustered again. "Same class"
-  and the adjusted Rand index compare with the study's own clusters; "same as language" is how often
-  class 0's main language gives the class.]
+#evidence("within_language", "4_clusters", title: "The study within one language")[Log losses within the
+  largest language, on at most #facts.sample songs.
+  #if not facts.has_label [They are clustered anew, so the classes are not those above.]
+  #against-logistic]
+#evidence("stability", "4_clusters", title: "Clustering again", words: (2,))[At most #facts.sample songs,
+  clustered again with half, once and twice the least cluster size. "Same class" and the adjusted Rand index
+  compare with the study's own clusters; "same as language" is how often class 0's main language gives the class.]
 
 = Does anything leak?
 
-A leak shows as a log loss that rises when the split is stricter. The paper also clusters before it
-splits; the two rows on a sample compare that with clustering the training songs alone, when a test song
-takes the label of its nearest neighbours. Those labels are made differently, and so are not equally hard.
+A leak shows as a log loss that rises when the split is stricter.
+#if not facts.has_label [
+  The paper also clusters before it splits. The rows on a sample compare that with clustering the training
+  songs alone, when a test song takes the label of its nearest neighbours. Those labels are made differently,
+  and so are not equally hard. Those two rows rest on #facts.umap_seeds seeds.
+]
 
-#evidence("leakage", "5_leakage")[Log losses. The gain and verdict are against logistic regression.]
+#evidence("leakage", "5_leakage")[Log losses. #against-logistic]
 
 = Which feature matters?
 
-The paper's Figure 3 uses impurity importance, from training rows. The other panels show how far the log
+The first panel shows impurity importance, from training rows, as the paper's Figure 3 does. The others show how far the log
 loss of test songs rises when one feature is shuffled among them. The verdicts use the forest on the four
 features alone, where the embedding cannot stand in for them.
 
 #evidence("importance", "6_importance", drawn: true, width: 100%)[Lines are #facts.level intervals. Each
-  panel has its own scale.]
+  panel has its own scale.
+  #if type(tables.within_language) != str and not facts.has_label [The largest language has its own classes,
+    so compare bars of one colour.]]
 
 = When does gating help?
 
 These targets are *synthetic*, planted on the corpus's own embeddings and features. Where a feature
 truly changes what the text means, a gate should beat a linear model. If it does, a missing gain above
-is not the audit's blindness. With no additive path, the SFL is ill suited to a feature that acts alone.
+is not the audit's blindness. A song is of class 1 with probability $sigma(a t_1 + b f + c t_2 f)$, for two
+random directions $t_1$ and $t_2$ of its embedding and the rank $f$ of its pronoun ratio. The number in
+a row's name is $c$. With no additive path, the SFL is ill suited to a feature that acts alone.
 
-#evidence("planted", "7_gating")[Log losses on synthetic targets.]
-#evidence("planted", "7_gating", drawn: true)[The same gains.]
-#evidence("learning", "7_gating", drawn: true)[The main task with fewer training songs. Bands are
-  #facts.level intervals.]
+#evidence("planted", "7_gating", title: "Planted targets")[Log losses on synthetic targets. #against-logistic]
+#evidence("planted", "7_gating", title: "Their figure", drawn: true)[The same gains.]
+#evidence("learning", "7_gating", drawn: true)[The corpus's own classes, not planted ones, with fewer training
+  songs. Bars are #facts.level intervals, cut at the axes.]
 
 = The paper's own arithmetic
 
 All numbers in this section are reported by the paper, or follow from those.
 
-#together(rows-table(sums.table))
+#together[
+  #rows-table(sums.table)
+  #caption(numbered("Table"))[The SFL's scores as the paper states them, and as they follow from its confusion
+    matrix with two counts of true negatives. The last column is the share of songs in class 0.]
+]
 
 Its printed confusion matrix does not quite give its Table 1. With #sums.best true negatives all three figures
 agree, and a plot's default format would show that count as 1e+04. Its #sums.ece_reduction lower ECE and
@@ -127,13 +151,17 @@ AUC of 1.00 beside #sums.errors errors is a rounding.
 
 - The paper gives no corpus, code, feature formulas or training settings. Ours are reasonable readings,
   and another corpus may give other verdicts. What its class 0 was cannot be known from here.
-- Cluster labels are made from the embedding that the models read. Where that makes the task nearly
-  separable, log loss rests on a few songs and intervals are wide. `--label` audits a real label.
-- The target is made once. Intervals cover the splits and the training, not the clustering, and are not
-  adjusted for the number of claims.
+#if not facts.has_label [
+  - Cluster labels are made from the embedding that the models read. Where that makes the task nearly
+    separable, log loss rests on a few songs and intervals are wide. `--label` audits a real label.
+  - The target is made once. Intervals cover the splits and the training, not the clustering.
+]
+- Intervals are not adjusted for the number of claims.
 - Languages are detected by a model, which errs on short, mixed and romanised lyrics.
-#for line in facts.skipped [- Skipped. #line]
+#for line in facts.skipped [- #line]
 
 = Settings
+
+These are the settings of the audit and its models. `manifest.json` has all the others.
 
 #settings-table()

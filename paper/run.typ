@@ -10,8 +10,8 @@ log loss #score(1, 5) and expected calibration error (ECE) #score(1, 6). The for
 has #score(2, 1), #score(2, 5) and #score(2, 6).
 
 #if facts.is_language [*Class 0 is, in effect, a language.*] else [*Class 0 and language.*]
-Its main language is "#language.language", that of #language.in_class_0 of class 0 and of
-#language.in_class_1 of class 1. Guessing the class from that alone is right for #language.agreement of
+The main language of class 0 is "#language.language": #language.in_class_0 of its songs are in it, against
+#language.in_class_1 of class 1. Guessing the class from the language alone is right for #language.agreement of
 the songs, where always guessing the larger class is right for #language.majority.
 #if facts.is_language [High scores below therefore show mostly that a model can tell languages apart.]
 The classes are also made from the very embeddings that the models read. One split, with no
@@ -19,22 +19,24 @@ controls, cannot say why one model beats another: `sfl-lyrics audit` tests that.
 
 = Results
 
+The first table is ours and the second is the paper's. They are of different songs, so compare the order
+of the models and not the digits. Higher is better in the first three columns, and lower in the last three.
+
 #together[
   #rows-table(facts.table)
   #caption("Table 1", facts.caption, notebook: "table1")
 ]
 #together[
   #rows-table(facts.reported)
-  #caption("Reported by the paper")[Its Table 1, on its own, unknown corpus. Higher is better in the
-    first three columns, and lower in the last three.]
+  #caption("Reported by the paper")[Its Table 1, on its own, unknown corpus.]
 ]
 
 = The corpus
 
 #facts.summary
 
-The #facts.songs usable songs form #facts.groups groups of near duplicates. Their commonest languages,
-as detected by fastText, are #facts.languages.
+The #facts.songs usable songs form #facts.groups groups, each a song with its near duplicates. Languages
+are as detected by fastText.
 
 = The method
 
@@ -68,9 +70,9 @@ judged on #facts.rows.validation others. Three random forests learnt from both o
 The number of clusters here is #clusters.clusters. The paper reports #facts.reported_clusters, the largest with
 #facts.reported_share of its songs, and does not say what they hold.
 
-#rows-table(facts.profiles, words: (0, 4, 5), columns: (auto, auto, auto, auto, 3.1cm, 1fr), size: 8.5pt)
+#clusters-table()
 #caption("Table 2", notebook: "figure1")[The largest clusters. Similarity is the mean cosine between two
-  songs of a cluster. Words in other scripts are transliterated here; `tables/clusters.csv` has them as
+  songs of a cluster, and copies count as songs. Words in other scripts are transliterated here; `tables/clusters.csv` has them as
   written, and every cluster.]
 
 #together[
@@ -85,10 +87,13 @@ The number of clusters here is #clusters.clusters. The paper reports #facts.repo
 
 = What the models learnt
 
+#block(sticky: true)[The paper argues from calibration, so that comes first. Its Figures 3 to 5 follow.]
+
 #together[
   #picture("reliability", width: 92%)
   #caption("Reliability", notebook: "reliability")[Not in the paper. A calibrated model lies on the
-    diagonal. Bars are 95% intervals; the right panel shows how many songs each bin holds.]
+    diagonal. Bars are 95% intervals. The right panel, in the same colours and on a logarithmic axis, shows
+    how many songs each bin holds: a point far from the diagonal may rest on one or two.]
 ]
 #together[
   #picture("figure3", width: 78%)
@@ -109,4 +114,4 @@ The number of clusters here is #clusters.clusters. The paper reports #facts.repo
 
 The paper states those marked "paper". We had to choose the rest, and chose none by test scores.
 
-#settings-table()
+#settings-table(values: 3.1cm)

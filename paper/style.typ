@@ -48,6 +48,10 @@
 
 #let picture(name, width: 100%) = align(center, image(name + ".pdf", width: width))
 
-#let settings-table() = rows-table(
-  facts.settings_table, words: (0, 1, 2, 3), columns: (auto, 3.1cm, auto, 1fr), size: 8pt,
+#let settings-table(values: auto) = rows-table(
+  facts.settings_table, words: (0, 1, 2, 3), columns: (auto, values, auto, 1fr), size: 8pt,
+)
+
+#let clusters-table() = rows-table(
+  facts.profiles, words: (0, 4, 5), columns: (auto, auto, auto, auto, 3.1cm, 1fr), size: 8.5pt,
 )

@@ -50,6 +50,12 @@ def test_ece_refuses_what_is_no_probability(y, p):
         expected_calibration_error(y, p)
 
 
+@pytest.mark.parametrize("options", [{"bins": "quantile"}, {"n_bins": 2.5}, {"n_bins": 0}])
+def test_ece_refuses_bins_that_it_does_not_have(options):
+    with pytest.raises(InputError, match="bins"):
+        expected_calibration_error([0, 1], [0.2, 0.7], **options)
+
+
 def test_the_floor_of_one_bin_is_the_mean_deviation_of_a_coin():
     floor = ece_floor(np.full(400, 0.5), draws=400)
     assert floor == pytest.approx(0.5 / 20 * np.sqrt(2 / np.pi), rel=0.1)
@@ -103,6 +109,12 @@ def test_a_filled_gap_is_no_flag_and_ignores_its_batch():
     assert stats.ks_2samp(scaled[:1500, 0], scaled[1500:, 0]).pvalue > 0.05
     assert not scaled[:, 1].any()
     np.testing.assert_array_equal(scaler.transform(table[-1:], keys[-1:]), scaled[-1:])
+
+
+def test_no_loss_falls_by_more_than_all_of_it():
+    gain = relative_gain([0.1, 0.9, 0.2], [1, 1, 1])
+    assert gain.low < gain.estimate == pytest.approx(0.6)
+    assert gain.high == 1
 
 
 def test_the_corrected_interval_worked_by_hand():

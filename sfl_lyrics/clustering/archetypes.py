@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from threadpoolctl import threadpool_limits
 
-from .partition import Labels, find_centres
+from .hierarchy import Labels
+from .partition import find_centres
 from .reduce import Floats
 from .space import ThemeSpace
 from ..errors import InputError

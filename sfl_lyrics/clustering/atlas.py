@@ -30,14 +30,14 @@ def _median(points: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArra
         pull = weights / (np.linalg.norm(points - centre[:, None], axis=2) + 0.1)
     return np.asarray(centre)
 
-# %% ../../nbs/05_clustering/15_atlas.ipynb #fd6e357c
+# %% ../../nbs/05_clustering/15_atlas.ipynb #14d51ac6
 def _layout(vectors: Floats, memberships: NDArray[np.float64], seed: int) -> Floats:
     shown = unit(np.hstack([unit(vectors), 0.5 * unit(memberships ** (2 / 3))]))
     places = reduce(shown, n_components=2, min_dist=0.3, seed=seed).astype(float)
     places -= places.mean(axis=0)
     return np.asarray(places @ np.linalg.eigh(places.T @ places)[1][:, ::-1], np.float32)
 
-# %% ../../nbs/05_clustering/15_atlas.ipynb #6649138a
+# %% ../../nbs/05_clustering/15_atlas.ipynb #dbf6f9dd
 _NEIGHBOURS = 8
 
 

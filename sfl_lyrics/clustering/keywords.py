@@ -67,7 +67,7 @@ def terms(text: str) -> set[str]:
         found.update(pair or run for pair, run in _UNSPACED_TERM.findall(text))
     return found
 
-# %% ../../nbs/05_clustering/10_keywords.ipynb #e516eb11
+# %% ../../nbs/05_clustering/10_keywords.ipynb #37f4af8b
 _SONGS_READ, _SONGS_DETECTED = 1500, 100
 
 
@@ -87,7 +87,7 @@ def _songs_with_word(texts: Sequence[str]) -> dict[str, float]:
     counts = Counter(word for text in sample for word in terms(text))
     return {word: count * len(texts) / len(sample) for word, count in counts.items()}
 
-# %% ../../nbs/05_clustering/10_keywords.ipynb #c2d91553
+# %% ../../nbs/05_clustering/10_keywords.ipynb #4bb8a9f0
 def _same_stem(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
     stem = short.rstrip("aeosy")
@@ -103,7 +103,7 @@ def _best(scores: dict[str, float], languages: list[str], n_words: int) -> list[
             chosen.append(word)
     return chosen
 
-# %% ../../nbs/05_clustering/10_keywords.ipynb #4bb8a9f0
+# %% ../../nbs/05_clustering/10_keywords.ipynb #a718b5d9
 def distinctive_words(
     texts: Iterable[str], labels: ArrayLike, n_words: int = 8
 ) -> dict[int, list[str]]:

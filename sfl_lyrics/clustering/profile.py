@@ -23,7 +23,7 @@ def homogeneity(embeddings: Floats, weights: NDArray[Any] | None = None) -> Any:
     pairs = np.maximum(np.square(w.sum(axis=-1)) - own, 1)
     return (np.square(w @ embeddings).sum(axis=-1) - own) / pairs
 
-# %% ../../nbs/05_clustering/04_profile.ipynb #f862ba48
+# %% ../../nbs/05_clustering/04_profile.ipynb #c96a46cd
 def cluster_profiles(songs: pd.DataFrame, embeddings: Floats, clusters: Labels) -> pd.DataFrame:
     """Describe each cluster. `songs` has `lyrics` and `detected_language`."""
     from sfl_lyrics.clustering.keywords import distinctive_words
@@ -45,7 +45,7 @@ def cluster_profiles(songs: pd.DataFrame, embeddings: Floats, clusters: Labels) 
 
     return pd.DataFrame(map(describe, labels, members))
 
-# %% ../../nbs/05_clustering/04_profile.ipynb #e69c3d0f
+# %% ../../nbs/05_clustering/04_profile.ipynb #162f17f8
 def language_agreement(target: Labels, languages: pd.Series) -> dict[str, Any]:
     """Return class 0's main language, its share of each class, and how often it gives the class."""
     language = languages[target == 0].mode().iloc[0]

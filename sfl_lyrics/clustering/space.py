@@ -36,7 +36,7 @@ def without_languages(embeddings: Floats, languages: NDArray[np.str_]) -> NDArra
     directions = directions[: min(len(known) - 1, width // 2)]
     return np.asarray(np.eye(width) - directions.T @ directions)
 
-# %% ../../nbs/05_clustering/11_space.ipynb #9d0ddfd8
+# %% ../../nbs/05_clustering/11_space.ipynb #7527cba0
 _WIDTH = 96
 
 

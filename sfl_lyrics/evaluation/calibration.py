@@ -6,13 +6,13 @@
 __all__ = ['Bins', 'reliability_curve', 'expected_calibration_error', 'top_label_ece', 'smooth_ece', 'ece_floor']
 
 # %% ../../nbs/06_evaluation/01_calibration.ipynb #9902123d
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from ..errors import InputError
+from ..errors import InputError, unknown
 
 # %% ../../nbs/06_evaluation/01_calibration.ipynb #389ea004
 Bins = Literal["width", "mass"]
@@ -37,8 +37,10 @@ def reliability_curve(
     `low` and `high` are the 95% Wilson interval of the observed share.
     """
     y, p = _checked(y_true, y_prob)
-    if n_bins < 1:
-        raise InputError(f"n_bins must be at least 1, not {n_bins}.")
+    if not isinstance(n_bins, int | np.integer) or n_bins < 1:
+        raise InputError(f"n_bins must be a whole number, at least 1, not {n_bins!r}.")
+    if bins not in get_args(Bins):
+        raise unknown("kind of bins", str(bins), get_args(Bins))
     edges = np.arange(1, n_bins) / n_bins
     which = np.searchsorted(np.quantile(p, edges) if bins == "mass" else edges, p, side="right")
     _, which, n = np.unique(which, return_inverse=True, return_counts=True)

@@ -28,7 +28,7 @@ def corrected_mean(values: ArrayLike, *, test_share: float = 0.2, level: float =
     mean, half = float(x.mean()), float(stdtrit(len(x) - 1, (1 + level) / 2) * error)
     return Interval(mean, mean - half, mean + half)
 
-# %% ../../nbs/06_evaluation/05_intervals.ipynb #e55ba539
+# %% ../../nbs/06_evaluation/05_intervals.ipynb #59a82c6c
 def relative_gain(
     model: ArrayLike,
     baseline: ArrayLike,
@@ -42,9 +42,10 @@ def relative_gain(
     whole = np.asarray(baseline if scale is None else scale, float)
     gain = saved.mean() / whole.mean()
     linear = gain + (saved - gain * whole) / whole.mean()
-    return corrected_mean(linear, test_share=test_share, level=level)
+    found = corrected_mean(linear, test_share=test_share, level=level)
+    return found._replace(high=min(found.high, 1.0)) if scale is None else found
 
-# %% ../../nbs/06_evaluation/05_intervals.ipynb #54cac4b8
+# %% ../../nbs/06_evaluation/05_intervals.ipynb #d14af53d
 def verdict(interval: Interval, margin: float = 0.05) -> str:
     """Return "supported" if all of `interval` is above `margin`, "not supported" if all below."""
     if interval.low > margin:

@@ -37,7 +37,7 @@ def song_scores(p: Probabilities, truth: Truth, multi_label: bool) -> dict[str, 
     brier = errors[:, 1] if truth.shape[1] == 2 else errors.sum(1)
     return {"accuracy": right.all(1), "log_loss": losses[truth], "brier": brier}
 
-# %% ../../nbs/06_evaluation/12_scorecard.ipynb #59fa7e1f
+# %% ../../nbs/06_evaluation/12_scorecard.ipynb #3df13978
 def _claims(p: Probabilities, truth: Truth, multi_label: bool) -> tuple[Truth, Probabilities]:
     if multi_label:
         return truth.ravel(), p.ravel()
@@ -45,7 +45,7 @@ def _claims(p: Probabilities, truth: Truth, multi_label: bool) -> tuple[Truth, P
         return truth[:, 1], p[:, 1]
     return truth[decide(p, False)], p.max(axis=1)
 
-# %% ../../nbs/06_evaluation/12_scorecard.ipynb #5f8a755c
+# %% ../../nbs/06_evaluation/12_scorecard.ipynb #79c71b01
 def _draws(groups: Rows, seed: int, count: int = 500) -> NDArray[np.float64]:
     group = np.unique(groups, return_inverse=True)[1]
     n = group.max() + 1
@@ -64,7 +64,7 @@ def _macro_f1(draws: NDArray[np.float64], chosen: Truth, truth: Truth) -> NDArra
     f1 = np.divide(2 * hits, cases, out=np.zeros_like(hits), where=cases > 0)
     return np.asarray(f1.sum(axis=1) / np.maximum((cases > 0).sum(axis=1), 1))
 
-# %% ../../nbs/06_evaluation/12_scorecard.ipynb #419fe3ba
+# %% ../../nbs/06_evaluation/12_scorecard.ipynb #13d46a1f
 def _by_class(chosen: Truth, truth: Truth, names: Sequence[str]) -> list[dict[str, Any]]:
     counts = (chosen & truth).sum(0).tolist(), chosen.sum(0).tolist(), truth.sum(0).tolist()
     return [
@@ -83,7 +83,7 @@ def _confusion(chosen: Truth, truth: Truth, multi_label: bool) -> list[list[int]
         chosen, truth = (np.column_stack([~a.ravel(), a.ravel()]) for a in (chosen, truth))
     return [row.tolist() for row in truth.T.astype(int) @ chosen]
 
-# %% ../../nbs/06_evaluation/12_scorecard.ipynb #79c71b01
+# %% ../../nbs/06_evaluation/12_scorecard.ipynb #53a81b6f
 def score_models(
     probabilities: Mapping[str, Probabilities],
     truth: Truth,

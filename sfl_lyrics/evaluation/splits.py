@@ -50,7 +50,7 @@ def holdout(
         held[own[sizes[own].cumsum() - sizes[own] / 2 < wanted]] = True
     return np.flatnonzero(~held[group]), np.flatnonzero(held[group])
 
-# %% ../../nbs/06_evaluation/03_splits.ipynb #0ecf559a
+# %% ../../nbs/06_evaluation/03_splits.ipynb #ce2071cd
 @dataclass(frozen=True)
 class Split:
     """Row numbers of the three parts of a corpus."""

@@ -29,7 +29,7 @@ def _beats(claim: str, rival: str, title: str, metric: str = "log_loss") -> Clai
 
 
 _PLAIN, _CALIBRATED = ("rf_concatenated", "the forest"), ("rf_sigmoid", "forest + sigmoid")
-_PRONOUNS = "Log loss with the runner-up shuffled, below that with pronouns shuffled"
+_PRONOUNS = "Fall in a forest's log loss when the next best feature is shuffled instead"
 CLAIMS = {
     "sfl_beats_forest": _beats("The SFL beats the plain forest.", *_PLAIN),
     "sfl_beats_calibrated_forest": _beats("The SFL beats a calibrated forest.", *_CALIBRATED),
@@ -57,7 +57,7 @@ CLAIMS = {
     ),
     "class_0_most_homogeneous": Claim(
         "Class 0 is the most homogeneous cluster.",
-        "Its mean cosine similarity, above that of the tightest other cluster",
+        "Rise in mean cosine similarity from the tightest other cluster to class 0",
         homogeneity_lead,
     ),
     "pronoun_ratio_leads": Claim(

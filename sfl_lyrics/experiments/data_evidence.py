@@ -28,7 +28,7 @@ from sfl_lyrics.experiments.scenarios import (
 from .songs import FEATURES
 from ..models.rivals import RIVALS
 
-# %% ../../nbs/08_experiments/08_data_evidence.ipynb #082e6f25
+# %% ../../nbs/08_experiments/08_data_evidence.ipynb #f6398c31
 def _prior_loss(audit: Audit) -> pd.Series:
     shares = audit.scores("main", "sfl", "y").map(np.mean)
     return entr(shares) + entr(1 - shares)
@@ -50,7 +50,7 @@ def language(audit: Audit) -> pd.DataFrame:
         rows.append((title, audit.scores(*run, "accuracy").mean(), audit.scores(*run).mean()))
     return pd.DataFrame(rows, columns=["model", "accuracy", "log_loss"])
 
-# %% ../../nbs/08_experiments/08_data_evidence.ipynb #578f0fe3
+# %% ../../nbs/08_experiments/08_data_evidence.ipynb #54dca7a3
 def stability(audit: Audit) -> pd.DataFrame:
     """Experiment 4: the clusters over UMAP seeds and cluster sizes."""
     from sklearn.metrics import adjusted_rand_score
@@ -73,7 +73,7 @@ def stability(audit: Audit) -> pd.DataFrame:
         )
     return pd.DataFrame(found)
 
-# %% ../../nbs/08_experiments/08_data_evidence.ipynb #78e9c818
+# %% ../../nbs/08_experiments/08_data_evidence.ipynb #5d756389
 def homogeneity_lead(audit: Audit, draws: int = 400) -> Interval:
     """Return by what share class 0 is more homogeneous than the tightest other cluster."""
     need_clusters(audit)
@@ -91,7 +91,7 @@ def homogeneity_lead(audit: Audit, draws: int = 400) -> Interval:
     low, high = np.quantile(lead[1:], [(1 - level) / 2, (1 + level) / 2])
     return Interval(float(lead[0]), float(low), float(high))
 
-# %% ../../nbs/08_experiments/08_data_evidence.ipynb #d4b5c439
+# %% ../../nbs/08_experiments/08_data_evidence.ipynb #f4f589bd
 def _shuffled_losses(audit: Audit, scenario: str, model: str) -> pd.DataFrame:
     clip = audit.settings.metrics.clip
     seeds = zip(*(audit.scores(scenario, model, part) for part in ("y", "permuted")), strict=True)

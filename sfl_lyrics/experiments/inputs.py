@@ -10,6 +10,7 @@ import ast
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..corpus.sources import join_paths, locate
 from ..errors import unknown
 from ..settings import Settings
 from ..storage.fingerprint import fingerprint
@@ -17,12 +18,10 @@ from ..storage.fingerprint import fingerprint
 # %% ../../nbs/08_experiments/00_inputs.ipynb #fc9f3a8f
 def data_fingerprint(data: Sequence[str], settings: Settings) -> str:
     """Return a hash of the contents of `data`, and of any files that are joined to it."""
-    join = settings.input.join or ""
-    places = [*data, join, *map(str.strip, join.split(","))]
-    named = ("demo", "reference", "")
-    return fingerprint([p if p in named else Path(p).expanduser().resolve() for p in places])
+    places = [*map(locate, data), *join_paths(settings.input.join)]
+    return fingerprint([place.resolve() if isinstance(place, Path) else place for place in places])
 
-# %% ../../nbs/08_experiments/00_inputs.ipynb #9e74a2ff
+# %% ../../nbs/08_experiments/00_inputs.ipynb #cf006bb4
 PARAMETERS = ("data", "out", "seed", "settings", "overrides")
 
 

@@ -20,10 +20,10 @@ from sfl_lyrics.evaluation.calibration import (
 )
 from ..evaluation.intervals import Interval, verdict
 from .audit import Audit
-from .scenarios import PLANTED, SCENARIOS, SIZES, Scenario, Unsupported
+from .scenarios import LEAN, PLANTED, SCENARIOS, SIZES, USUAL, Unsupported
 from ..models.rivals import RIVALS
 
-# %% ../../nbs/08_experiments/07_model_evidence.ipynb #d3317cce
+# %% ../../nbs/08_experiments/07_model_evidence.ipynb #b0a7ff53
 def _gain(interval: Interval) -> dict[str, float]:
     return {"gain": interval.estimate, "low": interval.low, "high": interval.high}
 
@@ -39,7 +39,7 @@ def gate(audit: Audit) -> pd.DataFrame:
         for name, entry in RIVALS.items()
     )
 
-
+# %% ../../nbs/08_experiments/07_model_evidence.ipynb #0e9b3e97
 def calibration(audit: Audit) -> pd.DataFrame:
     """Experiment 2: how much lower the SFL's ECE is than each forest's."""
     return pd.DataFrame(
@@ -52,7 +52,7 @@ def calibration(audit: Audit) -> pd.DataFrame:
         for name in ("rf_concatenated", "rf_sigmoid", "rf_isotonic")
     )
 
-# %% ../../nbs/08_experiments/07_model_evidence.ipynb #b96c02ed
+# %% ../../nbs/08_experiments/07_model_evidence.ipynb #236db5a5
 def ece_variants(audit: Audit) -> pd.DataFrame:
     """Experiment 3: ECE under several definitions, with a column for each model."""
     n = audit.settings.metrics.ece_bins
@@ -65,20 +65,19 @@ def ece_variants(audit: Audit) -> pd.DataFrame:
     measures["Smooth ECE"] = smooth_ece
     measures[f"Floor at {n} bins"] = lambda _, p: ece_floor(p, n, draws=20)
     runs, columns = audit.runs("main"), {"measure": list(measures)}
-    for name in ("sfl", "logistic_concatenated", "rf_concatenated", "rf_sigmoid"):
+    for name in USUAL:
         own = runs[runs.model == name]
         values = [pd.Series(map(measure, own.y, own.probability)) for measure in measures.values()]
         columns[RIVALS[name].title] = [each.mean() for each in values]
     return pd.DataFrame(columns)
 
-# %% ../../nbs/08_experiments/07_model_evidence.ipynb #91dac63a
-def _by_scenario(audit: Audit, names: Sequence[str]) -> pd.DataFrame:
-    if not (names := audit.supported(asked := names)):
-        raise Unsupported(audit.skipped[asked[0]])
-    models = SCENARIOS[names[0]].models
+# %% ../../nbs/08_experiments/07_model_evidence.ipynb #ee8bf343
+def _by_scenario(audit: Audit, names: Sequence[str], models: Sequence[str] = LEAN) -> pd.DataFrame:
+    if not (supported := audit.supported(names)):
+        raise Unsupported(audit.skipped[names[0]])
     rows = []
-    for name in names:
-        losses = {RIVALS[model].title: audit.scores(name, model).mean() for model in models[:4]}
+    for name in supported:
+        losses = {RIVALS[model].title: audit.scores(name, model).mean() for model in models}
         gain = audit.sfl_gain(name, "logistic_concatenated")
         helps = verdict(gain, audit.settings.audit.margin)
         rows.append({"scenario": SCENARIOS[name].title, **losses, **_gain(gain), "verdict": helps})
@@ -87,7 +86,7 @@ def _by_scenario(audit: Audit, names: Sequence[str]) -> pd.DataFrame:
 
 def within_language(audit: Audit) -> pd.DataFrame:
     """Experiment 4: log losses within the largest language."""
-    return _by_scenario(audit, ["within_language"])
+    return _by_scenario(audit, ["within_language"], USUAL)
 
 
 def leakage(audit: Audit) -> pd.DataFrame:
@@ -110,5 +109,5 @@ def learning(audit: Audit) -> pd.DataFrame:
             **audit.mean(audit.scores(name, model))._asdict(),
         }
         for name in audit.supported([*(f"train_{size}" for size in SIZES), "main"])
-        for model in Scenario.models
+        for model in USUAL
     )

@@ -15,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter
 
 from .style import GREY, PALETTE, captioned
+from .text import spelled
 
 # %% ../../nbs/09_reporting/06_audit_figures.ipynb #da6dccf7
 def draw_gains(table: pd.DataFrame, margin: float, label: str, ax: Axes) -> None:
@@ -29,7 +30,7 @@ def draw_gains(table: pd.DataFrame, margin: float, label: str, ax: Axes) -> None
     ax.plot(np.full(off.sum(), left), places[off], marker=4, linestyle="", color=PALETTE[0])
     ax.set(
         ylim=(places[-1] - 0.6, 0.6),
-        xlim=(left - 0.03 * abs(left), max(min(table.high.max(), 1.5), margin) + 0.02),
+        xlim=(left - 0.03 * abs(left), max(table.high.max(), margin) + 0.02),
         xlabel=label,
     )
     ax.set_yticks(places, table.iloc[:, 0])
@@ -60,9 +61,10 @@ def draw_ece(table: pd.DataFrame, ax: Axes) -> None:
 
 def draw_learning(table: pd.DataFrame, ax: Axes) -> None:
     """Draw each model's log loss against the number of training songs."""
-    for marker, (model, own) in zip(MARKERS, table.groupby("model", sort=False), strict=False):
-        (line,) = ax.plot(own.songs, own.estimate, marker=marker, markersize=4, label=model)
-        ax.fill_between(own.songs, own.low, own.high, color=line.get_color(), alpha=0.12, lw=0)
+    for place, (model, own) in enumerate(table.groupby("model", sort=False)):
+        songs = own.songs * 1.025 ** (place - 1.5)  # a little apart, so that no bar hides another
+        (line,) = ax.plot(songs, own.estimate, marker=MARKERS[place], markersize=4, label=model)
+        ax.vlines(songs, own.low, own.high, color=line.get_color(), linewidth=0.8)
     ax.set(xscale="log", yscale="log", xlabel="Training songs", ylabel="Log loss")
     _plain_log_ticks(ax.yaxis)
     ax.set_ylim(table.estimate.min() / 1.5, table.estimate.max() * 1.5)
@@ -85,16 +87,19 @@ def draw_importances(table: pd.DataFrame, axes: Any) -> None:
             else:
                 ax.barh(places, own.estimate, 0.34)
                 ax.hlines(places, own.low, own.high, color="#333333", linewidth=0.8)
-        features = own.feature.str.replace("_", " ").str.capitalize()
+        features = own.feature.map(spelled)
         ax.set_yticks(
             -np.arange(len(own)) - 0.18 * shift, features if ax is axes[0] else [""] * len(own)
         )
         ax.set_title(model.replace(" forest", "\nforest"), fontsize=8)
         ax.set_xlabel("Impurity importance" if ax is axes[0] else "Rise in log loss")
-        ax.locator_params(axis="x", nbins=3)
+        ax.locator_params(axis="x", nbins=2)
+        ax.xaxis.set_major_formatter("{x:g}")
+        ax.tick_params(axis="x", labelsize=8)
+        ax.margins(x=0.15)
     axes[0].figure.legend(loc="outside upper center", ncols=2)
 
-
+# %% ../../nbs/09_reporting/06_audit_figures.ipynb #b29d4609
 def audit_figure(
     name: str, table: pd.DataFrame, margin: float, *, corpus: str, dpi: int
 ) -> dict[str, bytes]:

@@ -16,11 +16,15 @@ from ..experiments.audit import Audit
 from ..experiments.scenarios import SCENARIOS
 from .report import cluster_rows, corpus_facts, reported, settings_rows
 from .table import gaps_sentence, target_sentence
-from .text import percent
+from .text import percent, spelled
 
 # %% ../../nbs/09_reporting/07_audit_report.ipynb #8c1913b4
 _SHARES = ("class_0_share", "same_class", "same_as_language")
-_HEADERS = METRICS | {"sfl_ece": "The SFL's ECE", "gain": "The SFL's gain"}
+_HEADERS = METRICS | {
+    "sfl_ece": "The SFL's ECE",
+    "gain": "The SFL's gain",
+    "adjusted_rand": "Adjusted Rand",
+}
 
 
 def gain_text(estimate: float, low: float, high: float) -> str:
@@ -43,7 +47,7 @@ def text_rows(table: pd.DataFrame) -> list[list[str]]:
             return percent(value) if name in _SHARES else f"{value:.4f}"
         return str(value)
 
-    header = [_HEADERS.get(n) or n[0].upper() + n[1:].replace("_", " ") for n in table.columns]
+    header = [_HEADERS.get(n) or spelled(n) for n in table.columns]
     return [header, *([cell(*item) for item in row.items()] for row in table.to_dict("records"))]
 
 # %% ../../nbs/09_reporting/07_audit_report.ipynb #52f2d087
@@ -97,9 +101,11 @@ def audit_facts(
         "claims": [claim | {"text": text} for claim, text in zip(claims, texts, strict=True)],
         "tables": {k: v if isinstance(v, str) else text_rows(v) for k, v in tables.items()},
         "profiles": None if audit.label else cluster_rows(audit.profiles),
-        "skipped": [f"{SCENARIOS[name].title}: {why}" for name, why in audit.skipped.items()],
+        "skipped": [f'Skipped "{SCENARIOS[n].title}". {why}' for n, why in audit.skipped.items()],
         "margin": f"{100 * settings.margin:g}%",
         "level": f"{100 * settings.level:g}%",
+        "sample": f"{settings.sample:,}",
+        "umap_seeds": len(audit.seeds(refits_umap=True)),
         "test_songs": f"{round(audit.runs('main').y.map(len).mean()):,}",
         "arithmetic": arithmetic(),
         "settings_table": settings_rows(

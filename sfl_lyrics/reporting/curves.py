@@ -26,11 +26,13 @@ def draw_confusion(matrix: ArrayLike, labels: Sequence[str], ax: Axes) -> None:
 
 # %% ../../nbs/09_reporting/02_curves.ipynb #8afe5e66
 def _draw_curve(x: ArrayLike, y: ArrayLike, area: float, name: str, corner: int, ax: Axes) -> None:
-    ax.plot(x, y, label=f"{name} = {area:.5f}", drawstyle="steps-post" if corner else "default")
+    """Draw a curve that hugs the top left `corner`, 0, or the top right one, 1."""
+    drawstyle = "steps-post" if corner else "default"
+    ax.plot(x, y, label=f"{name} = {area:.5f}", drawstyle=drawstyle)
     ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), aspect="equal")
     if area > 0.98:
         inset = ax.inset_axes((0.42, 0.42, 0.45, 0.45))
-        inset.plot(x, y, drawstyle="steps-post" if corner else "default")
+        inset.plot(x, y, drawstyle=drawstyle)
         inset.set(xlim=(0.95, 1.002) if corner else (-0.002, 0.05), ylim=(0.95, 1.002))
         inset.spines[:].set_visible(True)
         inset.tick_params(labelsize=7)

@@ -20,6 +20,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.ticker import NullFormatter
 from numpy.typing import NDArray
 
+from ..clustering.target import binary_target
 from ..evaluation.calibration import expected_calibration_error, reliability_curve
 from sfl_lyrics.reporting.curves import (
     draw_confusion,
@@ -27,7 +28,9 @@ from sfl_lyrics.reporting.curves import (
     draw_reliability,
     draw_roc,
 )
+from .diagram import draw_flow
 from .style import GREY, PALETTE, captioned, colours
+from .text import percent, spelled
 
 # %% ../../nbs/09_reporting/03_figures.ipynb #2ceebb56
 def _scatter(
@@ -61,7 +64,7 @@ def draw_clusters(layout: NDArray[Any], clusters: NDArray[Any], ax: Axes) -> Non
 
 def draw_target(layout: NDArray[Any], clusters: NDArray[Any], ax: Axes) -> None:
     """Draw Figure 1b."""
-    target = (clusters != 0).astype(int)
+    target = binary_target(clusters)
     kinds = enumerate(["largest cluster", "all else"])
     names = {k: f"Class {k}: {kind}\n{np.sum(target == k):,} texts" for k, kind in kinds}
     _scatter(layout, target, PALETTE[:2], names, ax)
@@ -79,29 +82,20 @@ def draw_architecture(layers: Mapping[str, Any], ax: Axes) -> None:
         "output": (6.5, 3, f"{output['kind']}, sigmoid\n{output['weights']:,} weights", 3),
         "result": (6.5, 1, "Probability\nof class 1", 3),
     }
-    drawn = {}
-    for name, (x, y, text, shade) in boxes.items():
-        box = {"boxstyle": "round,pad=0.6", "fc": (PALETTE[shade], 0.15), "ec": PALETTE[shade]}
-        drawn[name] = ax.text(x, y, text, ha="center", va="center", bbox=box)
-    for edge in ("deep fused", "side gate", "gate fused", "fused output", "output result"):
-        start, end = (drawn[name] for name in edge.split())
-        ends = {"patchA": start.get_bbox_patch(), "patchB": end.get_bbox_patch()}
-        arrow = {"arrowstyle": "-|>", "color": "#333333", **ends}
-        ax.annotate("", end.get_position(), start.get_position(), arrowprops=arrow, zorder=4)
+    draw_flow(boxes, ["deep fused output result", "side gate fused"], ax)
     ax.add_patch(Rectangle((2.4, 0.2), 2.6, 3.6, fill=False, linestyle="--", edgecolor="grey"))
     ax.text(3.7, 3.9, fusion["kind"], ha="center", color="#555555")
     total = sum(layer["weights"] for layer in layers.values())
     ax.set(xlim=(0, 7.6), ylim=(0, 4.4), title=f"The SFL model: {total:,} weights")
-    ax.set_axis_off()
 
 # %% ../../nbs/09_reporting/03_figures.ipynb #df8951bf
 def draw_importance(importance: pd.Series, ax: Axes) -> None:
     """Draw Figure 3 from the impurity importance of the side features."""
     ranked = importance.sort_values()
-    bars = ax.barh([str(name).replace("_", " ").capitalize() for name in ranked.index], ranked)
+    bars = ax.barh(list(map(spelled, ranked.index)), ranked)
     ax.bar_label(bars, fmt="%.5f", padding=3)
     ax.set(xlabel="Mean decrease in impurity", xlim=(0, 1.2 * ranked.max() or 1))
-    ax.set_title(f"The four features hold {ranked.sum():.1%} of the forest's importance")
+    ax.set_title(f"The four features hold {percent(ranked.sum())} of the forest's importance")
 
 
 def draw_sfl_confusion(predictions: pd.DataFrame, ax: Axes) -> None:

@@ -6,7 +6,6 @@
 __all__ = ['name_places', 'map_figure']
 
 # %% ../../nbs/09_reporting/21_map_figure.ipynb #bff2dd05
-import re
 import textwrap
 
 import numpy as np
@@ -20,7 +19,7 @@ from matplotlib.transforms import Bbox
 
 from .scales import Scale
 from .style import house_style, new_figure
-from .text import legible
+from .text import legible, shortened
 
 # %% ../../nbs/09_reporting/21_map_figure.ipynb #b852430f
 def name_places(songs: pd.DataFrame) -> pd.DataFrame:
@@ -35,8 +34,7 @@ def name_places(songs: pd.DataFrame) -> pd.DataFrame:
 
 # %% ../../nbs/09_reporting/21_map_figure.ipynb #89c121e2
 def _drawable(text: str, most: int = 48) -> str:
-    text = " ".join(legible(re.sub("[\0-\x1f\x7f-\x9f]", " ", text)).split())
-    return text if len(text) <= most else f"{text[: most - 1]}…"
+    return shortened(legible(text), most)
 
 
 def _draw_names(songs: pd.DataFrame, ax: Axes) -> None:

@@ -16,6 +16,7 @@ from typing import Any
 import pandas as pd
 
 from ..clustering.profile import language_agreement
+from ..corpus.sources import is_synthetic
 from ..experiments.study import Study
 from .table import table_caption, table_rows, target_sentence
 from .text import legible, percent
@@ -56,28 +57,26 @@ def settings_rows(settings: Settings, sections: Iterable[str]) -> list[list[str]
         section, key = name.split(".")
         value, default = settings.model_dump()[section][key], usual[section][key]
         if value != default:
-            origin, reason = "this run", f"the default is {default or 'none'}."
+            origin, reason = "this run", f"the default is {'none' if default is None else default}."
         if section in sections and value is not None:
             rows.append([name, str(value), origin, reason])
     return rows
 
-
+# %% ../../nbs/09_reporting/05_report.ipynb #ac74300c
 def corpus_facts(study: Study) -> dict[str, Any]:
     """Return what both reports say of the corpus and the encoder."""
-    shares = study.songs.detected_language.value_counts(normalize=True).head(4)
     return {
         "name": study.name,
-        "synthetic": "demo" in study.data,
+        "synthetic": is_synthetic(study.data),
         "songs": f"{len(study.songs):,}",
         "groups": f"{study.songs.duplicate_group.nunique():,}",
         "summary": study.summary,
-        "languages": ", ".join(f"{name} {percent(share)}" for name, share in shares.items()),
         "encoder": vars(study.encoder),
         "width": study.embeddings.shape[1],
         "settings": study.settings.model_dump(),
     }
 
-# %% ../../nbs/09_reporting/05_report.ipynb #ac74300c
+# %% ../../nbs/09_reporting/05_report.ipynb #5280482e
 def cluster_rows(profiles: pd.DataFrame) -> list[list[str]]:
     """Return the 25 largest clusters and the noise as a table of text."""
     shown = profiles[(profiles.index < 25) | (profiles.cluster == "noise")]

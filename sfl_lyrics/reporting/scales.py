@@ -58,17 +58,17 @@ _STEPS = 32
 def _numeric_scale(name: str, numbers: pd.Series) -> Scale:
     palette = [to_hex(rgb) for rgb in colormaps["viridis"](np.linspace(0, 0.95, _STEPS))]
     shades = ((numbers.rank() - 0.5) / numbers.count() * _STEPS).fillna(_STEPS).astype(int)
-    values = [None if np.isnan(number) else _short(number) for number in numbers.tolist()]
+    values = [None if np.isnan(number) else _rounded(number) for number in numbers.tolist()]
     quartiles = numbers.quantile(np.linspace(0, 1, 5), interpolation="nearest")
     ticks = [
-        f"{_short(number):,}" if abs(number) >= 1e4 else f"{_short(number):g}"
+        f"{_rounded(number):,}" if abs(number) >= 1e4 else f"{_rounded(number):g}"
         for number in quartiles
     ]
     legend = [Entry("(missing)", _STEPS, int(numbers.isna().sum()))] * numbers.hasnans
     return Scale(name, [*palette, GREY], shades.tolist(), values, legend, ticks=ticks)
 
 
-def _short(number: float) -> float:
+def _rounded(number: float) -> float:
     return round(number) if abs(number) >= 1000 else float(f"{number:.3g}")
 
 # %% ../../nbs/09_reporting/20_scales.ipynb #f9159522

@@ -17,16 +17,11 @@ from matplotlib.figure import Figure
 from ..evaluation.metrics import METRICS
 from .curves import draw_confusion, draw_reliability
 from .style import house_style, new_figure, render
-from .text import legible
+from .text import legible, shortened
 
 # %% ../../nbs/09_reporting/10_scorecard.ipynb #7bcb81bb
 Card = Mapping[str, Any]
 _MOST_SHOWN = 15  # classes in a confusion matrix
-
-
-def _short(name: str, most: int = 24) -> str:
-    name = "".join(character if character.isprintable() else "?" for character in name)
-    return name if len(name) <= most else f"{name[: most - 3]}..."
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> str:
@@ -43,7 +38,11 @@ def _confusion(card: Card) -> tuple[Any, list[str], str]:
         return matrix, ["absent", "present"], "Confusion, summed over tags"
     shown = np.sort(np.argsort(-matrix.sum(axis=1), kind="stable")[:_MOST_SHOWN])
     title = "Confusion" + f" among the {len(shown)} largest classes" * (len(shown) < len(matrix))
-    return matrix[np.ix_(shown, shown)], [_short(card["classes"][i]["class"]) for i in shown], title
+    return (
+        matrix[np.ix_(shown, shown)],
+        [shortened(card["classes"][i]["class"], 24) for i in shown],
+        title,
+    )
 
 # %% ../../nbs/09_reporting/10_scorecard.ipynb #21315b34
 def _estimate(score: Mapping[str, float], form: str = ".3f") -> str:
@@ -84,13 +83,13 @@ def _details(card: Card) -> list[str]:
     classes = [["Tag" if card["multi_label"] else "Class", "Songs", "Precision", "Recall"]]
     for own in card["classes"]:
         shares = ["-" if own[n] is None else f"{own[n]:.2f}" for n in ("precision", "recall")]
-        classes.append([_short(own["class"], 40), f"{own['songs']:,}", *shares])
+        classes.append([shortened(own["class"], 40), f"{own['songs']:,}", *shares])
     reliability = [["Claimed", "Observed", "Cases"]]
     for row in pd.DataFrame(card["reliability"]["this model"]).to_dict("records"):
         observed = _estimate(row | {"value": row["observed"]}, ".2f")
         reliability.append([f"{row['predicted']:.2f}", observed, f"{row['count']:,}"])
     matrix, labels, title = _confusion(card)
-    confusion = [["true \\ predicted", *(_short(label, 10) for label in labels)]]
+    confusion = [["true \\ predicted", *(shortened(label, 10) for label in labels)]]
     confusion += [
         [name, *map("{:,}".format, row)] for name, row in zip(labels, matrix, strict=True)
     ]

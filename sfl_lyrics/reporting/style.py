@@ -10,12 +10,16 @@ import io
 import textwrap
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
+from matplotlib.colors import to_hex, to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from numpy.typing import NDArray
 
 from .text import legible
 from ..storage.atomic import atomic_file
@@ -24,17 +28,29 @@ from ..storage.atomic import atomic_file
 PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#6B4C9A"]
 GREY = "#BBBBBB"
 
+# %% ../../nbs/09_reporting/01_style.ipynb #48371dd3
+_CONES = [[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.6300]]
+_OPPONENTS = [[0.2105, 0.7936, -0.0041], [1.9780, -2.4286, 0.4506], [0.0259, 0.7828, -0.8087]]
+
+
+def _oklab(rgb: NDArray[Any]) -> NDArray[Any]:
+    linear = np.where(rgb > 0.04045, ((rgb + 0.055) / 1.055) ** 2.4, rgb / 12.92)
+    return np.asarray(np.cbrt(linear @ np.transpose(_CONES)) @ np.transpose(_OPPONENTS))
+
 
 def colours(n: int) -> list[str]:
-    """Return `n` colours, the most distinct first."""
-    if n <= len(PALETTE):
-        return PALETTE[:n]
-    import seaborn as sns
+    """Return `n` colours, the most distinct first. A longer list begins with every shorter one."""
+    rgb = np.array(list(product(np.linspace(0, 1, 16), repeat=3)))
+    lab, chosen = _oklab(rgb), PALETTE[:n]
+    usable = (lab[:, 0] > 0.33) & (lab[:, 0] < 0.86) & (np.hypot(lab[:, 1], lab[:, 2]) < 0.23)
+    taken = _oklab(to_rgba_array([*PALETTE, GREY])[:, :3])
+    gaps = np.linalg.norm(lab[:, None] - taken, axis=2).min(axis=1) * usable
+    while len(chosen) < n:
+        chosen.append(to_hex(rgb[farthest := gaps.argmax()]))
+        gaps = np.minimum(gaps, np.linalg.norm(lab - lab[farthest], axis=1))
+    return chosen
 
-    extra = sns.husl_palette(n - len(PALETTE), l=0.6).as_hex()
-    return [*PALETTE, *extra[::2], *extra[1::2]]
-
-# %% ../../nbs/09_reporting/01_style.ipynb #48371dd3
+# %% ../../nbs/09_reporting/01_style.ipynb #ee640310
 _STYLE: Any = {
     "font.size": 9,
     "axes.titlesize": 10,
@@ -61,7 +77,7 @@ def new_figure(width: float, height: float, ncols: int = 1) -> tuple[Figure, Any
     figure = Figure((width, height), layout="constrained")
     return figure, figure.subplots(1, ncols)
 
-# %% ../../nbs/09_reporting/01_style.ipynb #6af10a4d
+# %% ../../nbs/09_reporting/01_style.ipynb #ca7443b4
 def render(figure: Figure, dpi: int = 200) -> dict[str, bytes]:
     """Return `figure` as {"png": bytes, "pdf": bytes}."""
     files = {}
@@ -84,7 +100,7 @@ def save_figure(figure: Figure, stem: str | Path, dpi: int = 200) -> Path:
     """Write `figure` to `stem`.png and `stem`.pdf, and return the PNG's path."""
     return write_rendered(render(figure, dpi), stem)
 
-# %% ../../nbs/09_reporting/01_style.ipynb #2b9dffb4
+# %% ../../nbs/09_reporting/01_style.ipynb #1cf228f8
 def captioned(
     draw: Callable[..., None],
     data: Sequence[Any],

@@ -15,7 +15,7 @@ import pandas as pd
 from ..evaluation.metrics import METRICS
 from ..experiments.songs import FEATURES
 from ..experiments.study import Study
-from .text import legible, percent
+from .text import legible, percent, spelled
 from ..storage.atomic import atomic_file
 from ..storage.tables import write_chunks
 
@@ -37,10 +37,10 @@ def table_rows(table: pd.DataFrame) -> list[list[str]]:
     ]
     return [["Model", *METRICS.values()], *rows]
 
-# %% ../../nbs/09_reporting/04_table.ipynb #b9d39539
+# %% ../../nbs/09_reporting/04_table.ipynb #ee459f30
 def target_sentence(facts: dict[str, Any]) -> str:
     """Say which rule chose class 0, and how much of class 1 is noise."""
-    usual = facts["usual_class_0_share"]
+    usual, noise = facts["usual_class_0_share"], facts["noise_in_class_1"]
     gave = f"a largest cluster of {percent(usual)}" if usual else "nothing but noise"
     rule = {
         "eom": "HDBSCAN's usual selection (rule eom)",
@@ -48,14 +48,14 @@ def target_sentence(facts: dict[str, Any]) -> str:
     }[facts["rule"]]
     return (
         f"Class 0 holds {percent(facts['class_0_share'])} of the songs and was chosen by {rule}. "
-        f"Noise makes up {percent(facts['noise_in_class_1'])} of class 1."
+        + (f"Noise makes up {percent(noise)} of class 1." if noise else "No song is noise.")
     )
 
 
 def gaps_sentence(songs: pd.DataFrame) -> str:
     """Say which of the four features have gaps, and what was done about them."""
     notes = [
-        f"{str(name).replace('_', ' ').capitalize()} is missing for "
+        f"{spelled(name)} is missing for "
         + (
             "all songs and carries no information."
             if share == 1
@@ -75,7 +75,7 @@ def table_caption(study: Study) -> str:
         f"{gaps_sentence(study.songs)}"
     ).strip()
 
-# %% ../../nbs/09_reporting/04_table.ipynb #ee459f30
+# %% ../../nbs/09_reporting/04_table.ipynb #10ac6dac
 _TEX = {"\\": "backslash", "~": "asciitilde", "^": "asciicircum", "<": "less", ">": "greater"}
 
 

@@ -1,0 +1,38 @@
+"""The parts of figures and reports that need no study."""
+
+import numpy as np
+import pytest
+from PIL import Image, ImageCms, ImageColor
+from scipy.spatial.distance import pdist
+
+from sfl_lyrics.reporting.report import settings_rows
+from sfl_lyrics.reporting.style import GREY, colours
+from sfl_lyrics.reporting.text import shortened
+from sfl_lyrics.settings import load_settings
+
+
+def cielab(shades):
+    """Convert with LittleCMS, which shares nothing with the Oklab that chose the colours."""
+    image = Image.fromarray(np.array([list(map(ImageColor.getrgb, shades))], np.uint8))
+    profiles = ImageCms.createProfile("sRGB"), ImageCms.createProfile("LAB")
+    lab = ImageCms.profileToProfile(image, *profiles, outputMode="LAB")
+    return np.array([lab.getpixel((x, 0)) for x in range(len(shades))]) * [100 / 255, 1, 1]
+
+
+def test_twenty_colours_differ_from_each_other_and_from_grey_and_white():
+    assert pdist(cielab([*colours(20), GREY, "#FFFFFF"])).min() > 20
+
+
+@pytest.mark.parametrize("n", [0, 3, 8, 200])
+def test_no_colour_is_used_twice(n):
+    assert len(set(colours(n))) == n
+
+
+def test_a_changed_setting_names_a_default_of_zero():
+    _, row = settings_rows(load_settings(seed=3), ["run"])
+    assert row == ["run.seed", "3", "this run", "the default is 0."]
+
+
+def test_a_label_is_one_short_printable_line():
+    assert shortened("a\n b\x1b\u202e", 9) == "a b??"
+    assert shortened("x" * 10, 9) == "xxxxxx..."
