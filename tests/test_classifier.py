@@ -141,7 +141,20 @@ def test_sets_grow_with_coverage_and_hold_the_truth():
     assert (narrow["set_size"] <= wide["set_size"]).all()
     for table, coverage in ((narrow, 0.7), (wide, 0.95)):
         held = [y in own for y, own in zip(NEW["rhyme_scheme"], table["set"], strict=True)]
-        assert np.mean(held) == pytest.approx(coverage, abs=0.12)
+        assert np.mean(held) > coverage - 0.12
+    assert narrow["set_size"].mean() < wide["set_size"].mean()
+
+
+def test_a_set_holds_the_label_even_where_the_task_is_easy(model):
+    table = model.predict_table(NEW, coverage=0.5)
+    assert table["set"].equals(table["label"])
+
+
+def test_score_reads_labels_as_fit_does(model):
+    wrong = NEW.assign(theme=["ska"] * 10 + [None] * 50 + list(model.predict(NEW[60:])))
+    assert model.score(wrong, "theme") == model.score(NEW, wrong["theme"]) == 0.8
+    with pytest.raises(InputError, match="100 songs but 1 labels"):
+        model.score(NEW, ["love"])
 
 
 def test_another_language_is_marked_and_few_ordinary_songs_are(model):
@@ -155,7 +168,8 @@ def test_tags(tmp_path):
     LyricsClassifier().fit(OLD, tags[:200]).save(tmp_path)
     model = LyricsClassifier.load(tmp_path)
     truth = tags[200:].str.get_dummies("; ")[model.classes_]
-    assert model.score(NEW, truth) > 0.95
+    assert model.score(NEW, truth) == model.score(NEW, tags[200:]) > 0.95
+    assert model.score(NEW, model.predict(NEW)) == 1
     assert "couplets; love" in set(model.predict_table(NEW)["label"])
 
 

@@ -1,24 +1,37 @@
+import os
+import random
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
+import torch
 from scipy.special import expit
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from sfl_lyrics import SFLClassifier, SynergisticFusion
+from sfl_lyrics import InputError, SFLClassifier, SynergisticFusion
 from sfl_lyrics.evaluation.splits import Split
 from sfl_lyrics.evaluation.trial import Trial
-from sfl_lyrics.models import estimator
+from sfl_lyrics.models import estimator, sfl, training
 from sfl_lyrics.models.forests import forest_columns, forest_results
 from sfl_lyrics.models.sfl import build_network, keras
-from sfl_lyrics.models.training import predict_network, train_network
+from sfl_lyrics.models.training import Schedule, predict_network, train_network
 
 rng = np.random.default_rng(0)
 DEEP, SIDE = np.hsplit(rng.normal(size=(300, 10)).astype("f"), [6])
 Y = (DEEP[:, 0] + rng.normal(size=300) > 0).astype(int)
 SPLIT = Split(*np.split(np.arange(300), [200, 240]))
+
+
+def train(seed=0, **schedule):
+    rows = SPLIT.fit, SPLIT.validation
+    return train_network([DEEP, SIDE], Y, *rows, Schedule(**schedule), seed=seed)
 
 
 @pytest.mark.parametrize(("width", "weights"), [(384, 2305), (768, 4609)])
@@ -27,7 +40,7 @@ def test_the_number_of_weights(width, weights):
 
 
 def test_the_model_is_the_papers_formula_and_survives_saving(tmp_path):
-    model = train_network([DEEP, SIDE], Y, SPLIT.fit, SPLIT.validation, max_epochs=2)
+    model = train(max_epochs=2)
     gate, gate_bias, weights, bias = model.get_weights()
     expected = expit((DEEP * expit(SIDE @ gate + gate_bias)) @ weights + bias)[:, 0]
     model.save(tmp_path / "model.keras")
@@ -36,8 +49,10 @@ def test_the_model_is_the_papers_formula_and_survives_saving(tmp_path):
     np.testing.assert_allclose(found, expected, atol=1e-6)
 
 
-def test_training_stops_early_with_its_best_weights():
-    model = train_network([DEEP, SIDE], Y, SPLIT.fit, SPLIT.validation, learning_rate=0.1)
+@pytest.mark.parametrize("at_once", [8192, 15])
+def test_training_stops_early_with_its_best_weights_on_all_validation_rows(monkeypatch, at_once):
+    monkeypatch.setattr(training, "_SONGS_AT_ONCE", at_once)
+    model = train(learning_rate=0.1)
     losses, p = (
         model.history.history["val_loss"],
         predict_network(model, [DEEP, SIDE], SPLIT.validation),
@@ -48,12 +63,64 @@ def test_training_stops_early_with_its_best_weights():
 
 
 def test_the_seed_decides_the_weights():
-    first, again, other = (
-        train_network([DEEP, SIDE], Y, SPLIT.fit, SPLIT.validation, max_epochs=1, seed=seed)
-        for seed in (1, 1, 2)
-    )
+    first, again, other = (train(seed, max_epochs=1) for seed in (1, np.int64(1), 2))
     np.testing.assert_array_equal(first.get_weights()[0], again.get_weights()[0])
     assert not np.allclose(first.get_weights()[0], other.get_weights()[0])
+
+
+def test_threads_get_their_own_seeds_and_leave_the_process_as_it_was():
+    def state():
+        return random.getstate(), torch.get_rng_state().tolist(), torch.get_num_threads()
+
+    def gate(seed):
+        return train(seed, max_epochs=1).get_weights()[0]
+
+    before = state()
+    with ThreadPoolExecutor(3) as pool:
+        together = list(pool.map(gate, range(3)))
+    np.testing.assert_array_equal(together, [gate(seed) for seed in range(3)])
+    assert state() == before
+
+
+@pytest.mark.parametrize(
+    ("config", "backend"),
+    [('{"backend": "tensorflow"}', "torch"), ('{"backend": "jax"}', "jax"), ("{", "torch")],
+)
+def test_the_default_that_keras_writes_is_no_choice_of_backend(
+    tmp_path, monkeypatch, config, backend
+):
+    (tmp_path / "keras.json").write_text(config)
+    monkeypatch.setenv("KERAS_HOME", str(tmp_path))
+    monkeypatch.setattr(sfl, "find_spec", lambda name: True)  # as if all were installed
+    assert sfl._backend() == backend
+
+
+@pytest.mark.slow
+def test_a_new_process_loads_a_saved_network(tmp_path):
+    build_network(SynergisticFusion(), 384, 4).save(tmp_path / "model.keras")
+    code = """import sys
+from sfl_lyrics import SynergisticFusion
+import keras
+print(keras.saving.load_model(sys.argv[1]).count_params())"""
+    env = {name: value for name, value in os.environ.items() if name != "KERAS_BACKEND"}
+    command = [sys.executable, "-c", code, tmp_path / "model.keras"]
+    assert int(subprocess.check_output(command, env=env | {"KERAS_HOME": str(tmp_path)})) == 2305
+
+
+@pytest.mark.parametrize(
+    "options", [{"max_epochs": 0}, {"batch_size": 0}, {"validation_share": 10}, {"n_side": 6}]
+)
+def test_a_refused_option_is_named_and_leaves_the_estimator_unfitted(options):
+    model = SFLClassifier(**options)
+    with pytest.raises(InputError, match=next(iter(options))):
+        model.fit(DEEP, Y)
+    with pytest.raises(NotFittedError):
+        model.predict(DEEP)
+
+
+def test_groups_must_match_the_rows():
+    with pytest.raises(ValueError, match="inconsistent numbers"):
+        SFLClassifier().fit(DEEP, Y, groups=np.arange(10))
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])

@@ -44,7 +44,7 @@ def character_grams(text: str) -> Grams:
     """Return the sorted, distinct hashes of the runs of two to four characters in `text`."""
     return _hash_runs(np.frombuffer(f"\n{text}\n".encode("utf-32-le"), "<u4"), 2, 4)
 
-# %% ../../nbs/04_features/20_ngrams.ipynb #a130fb5f
+# %% ../../nbs/04_features/20_ngrams.ipynb #72752162
 @dataclass(frozen=True)
 class Vocabulary:
     """The hashes that have a column, and the weight of each."""
@@ -70,20 +70,23 @@ class Vocabulary:
         return columns
 
     def _row(self, grams: Grams) -> tuple[Grams, NDArray[np.float32]]:
-        columns = self._columns[grams]
-        columns = columns[columns > 0] - 1
-        values = self.idf[columns]
+        columns = self._columns.take(grams)
+        columns = columns.compress(columns > 0) - 1
+        values = self.idf.take(columns)
         return columns, values / np.sqrt(np.square(values).sum())
 
     def matrix(self, songs: Collection[Grams]) -> Any:
         """Return the sparse float32 matrix of shape (n_songs, n_hashes)."""
         from scipy.sparse import csr_matrix
 
-        columns, values = zip(*map(self._row, songs), strict=True)
-        parts = np.concatenate(values), np.concatenate(columns), np.cumsum([0, *map(len, columns)])
-        return csr_matrix(parts, shape=(len(songs), len(self.hashes)))
+        room = sum(map(len, songs))  # filled in place: joining rows would hold them all twice
+        columns, values, ends = np.empty(room, np.int32), np.empty(room, np.float32), [0]
+        for own, weights in map(self._row, songs):
+            ends.append(ends[-1] + len(own))
+            columns[ends[-2] : ends[-1]], values[ends[-2] : ends[-1]] = own, weights
+        return csr_matrix((values, columns, ends), shape=(len(songs), len(self.hashes)))
 
     def dot(self, songs: Collection[Grams], weights: NDArray[Any]) -> NDArray[np.float64]:
         """Return `matrix(songs) @ weights`."""
         rows = map(self._row, songs)
-        return np.array([values.astype(float) @ weights[columns] for columns, values in rows])
+        return np.array([values.astype(float) @ weights.take(own, axis=0) for own, values in rows])

@@ -20,7 +20,7 @@ from ..corpus.load import Source, load_lyrics
 from ..errors import InputError
 from ..features.embedding import embed_with
 from ..features.encoder import Encoder
-from .learned import with_songs
+from .learned import answer_songs
 from .saved import load_model, nest, reading, save_model, unnest
 
 # %% ../../nbs/07_models/21_catalogue.ipynb #fabd7e3d
@@ -119,11 +119,7 @@ class ArchetypeModel:
 
     def predict(self, songs: Source) -> pd.DataFrame:
         """Return a row for each song, as `sfl-lyrics predict` does. A pandas index is kept."""
-        table = load_lyrics(songs)
-        result = with_songs(table, self.predict_table(table))
-        return (
-            result.set_axis(songs.index) if isinstance(songs, pd.Series | pd.DataFrame) else result
-        )
+        return answer_songs(songs, self.predict_table)
 
     def predict_table(self, songs: pd.DataFrame) -> pd.DataFrame:
         """Return `label`, `strength`, `x`, `y` and `unfamiliar` for each of the prepared songs."""

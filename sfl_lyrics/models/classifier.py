@@ -16,16 +16,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..corpus.load import Source, load_lyrics, prepare, read_chunks
+from ..corpus.load import Source, load_lyrics
 from ..errors import InputError, unknown
 from ..evaluation.conformal import check_coverage
 from ..evaluation.folds import group_songs
-from ..evaluation.scorecard import decide
+from ..evaluation.scorecard import decide, song_scores
 from ..features.encoder import Encoder
 from ..features.structure import feature_names
 from .familiar import Familiar
-from .labels import own_column, read_targets
-from .learned import Head, Learned, with_songs
+from .labels import own_column, read_labels, read_targets
+from .learned import Head, Learned, answer_songs
 from .saved import load_model, reading, save_model
 from .stack import Lesson, fit_stack
 from .trial import make_lesson, run_trial
@@ -105,6 +105,21 @@ def _learn(options: Options, songs: pd.DataFrame, y: Any) -> tuple[Learned, dict
     return learned, {"scorecard": card, "notes": targets.notes, "precision": exact.precision}
 
 # %% ../../nbs/07_models/20_classifier.ipynb #68b1e3b0
+def _accuracy(learned: Learned, songs: pd.DataFrame, y: Any) -> float:
+    if learned.multi_label and isinstance(y, np.ndarray) and y.shape[1:] == (len(learned.classes),):
+        y = pd.DataFrame(y, columns=learned.classes)  # in the shape that `predict` returns
+    labels = read_labels(songs, y, learned.multi_label)[0]
+    known = (songs["status"] == "ok") & labels.notna()
+    if not known.any():
+        raise InputError("None of these songs has both lyrics and a label, so none can be scored.")
+    truth = [
+        [label in own or str(label) in map(str, own) for label in learned.classes]
+        for own in labels[known]
+    ]
+    p = learned.table(songs[known])[[f"p_{name}" for name in learned.classes]].to_numpy()
+    return float(song_scores(p, np.array(truth), learned.multi_label)["accuracy"].mean())
+
+# %% ../../nbs/07_models/20_classifier.ipynb #55a3b128
 class LyricsClassifier(Options):
     """Calibrated probabilities of classes or tags, from raw lyrics.
 
@@ -138,9 +153,7 @@ class LyricsClassifier(Options):
     def predict_table(self, songs: Source, coverage: float | None = None) -> pd.DataFrame:
         """Return a row for each song, as `sfl-lyrics predict` does. A pandas index is kept."""
         learned, coverage = self._fitted(), self.coverage if coverage is None else coverage
-        chunks = map(prepare, read_chunks(songs, chunk_size=2000))
-        table = pd.concat([with_songs(chunk, learned.table(chunk, coverage)) for chunk in chunks])
-        return table.set_axis(songs.index) if isinstance(songs, pd.Series | pd.DataFrame) else table
+        return answer_songs(songs, partial(learned.table, coverage=coverage))
 
     def predict_proba(self, songs: Source) -> NDArray[np.float64]:
         """Return probabilities in the order of `classes_`; NaN for a song without lyrics."""
@@ -156,8 +169,8 @@ class LyricsClassifier(Options):
         return np.where(missing, np.array(None), labels) if missing.any() else labels
 
     def score(self, songs: Source, y: Any) -> float:
-        """Return the share of `y`, shaped like the result of `predict`, that it gets right."""
-        return float(np.mean(self.predict(songs) == np.asarray(y)))
+        """Return the accuracy on the songs that have lyrics and a label. `y` is as in `fit`."""
+        return _accuracy(self._fitted(), load_lyrics(songs), y)
 
     def save(self, path: str | Path, files: Mapping[str, bytes] | None = None) -> None:
         """Write the model to the folder `path`, with any reports in `files` beside it."""

@@ -14,18 +14,28 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils import check_random_state
+from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..errors import InputError
 from ..evaluation.splits import holdout
-from .training import train_network
+from .training import Schedule, train_network
 
 # %% ../../nbs/07_models/03_estimator.ipynb #50dad6fb
 _LEARNT = ("gate_", "gate_bias_", "coef_", "intercept_", "mean_", "scale_", "classes_")
 
 
+def _check_options(model: "SFLClassifier") -> None:
+    for name in ("learning_rate", "batch_size", "max_epochs"):
+        if not getattr(model, name) > 0:
+            raise InputError(f"{name} must be above 0, not {getattr(model, name)}.")
+    if not 0 <= model.validation_share < 1:
+        raise InputError(
+            f"validation_share must be from 0 to under 1, not {model.validation_share}."
+        )
+
+# %% ../../nbs/07_models/03_estimator.ipynb #4420e2f8
 class SFLClassifier(ClassifierMixin, BaseEstimator):
     """The paper's gated model, for two or more classes.
 
@@ -37,10 +47,10 @@ class SFLClassifier(ClassifierMixin, BaseEstimator):
         self,
         n_side: int | None = None,
         *,
-        learning_rate: float = 0.01,
-        batch_size: int = 512,
-        max_epochs: int = 100,
-        patience: int = 5,
+        learning_rate: float = Schedule.learning_rate,
+        batch_size: int = Schedule.batch_size,
+        max_epochs: int = Schedule.max_epochs,
+        patience: int = Schedule.patience,
         weight_decay: float | None = None,
         validation_share: float = 0.1,
         random_state: int | None = 0,
@@ -55,7 +65,9 @@ class SFLClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Train on X, of shape (n_songs, n_deep + n_side). No group straddles the validation."""
+        _check_options(self)
         table, labels = validate_data(self, X, y)
+        check_consistent_length(table, groups)
         check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)
         if len(self.classes_) < 2:
@@ -68,21 +80,21 @@ class SFLClassifier(ClassifierMixin, BaseEstimator):
         self.mean_, self.scale_ = scaler.mean_, scaler.scale_
         seed = int(check_random_state(self.random_state).randint(2**31))
         fit, validation = holdout(codes, groups, share=self.validation_share, seed=seed)
-        names = ("learning_rate", "batch_size", "max_epochs", "patience", "weight_decay")
         model = train_network(
             [block.astype(np.float32) for block in self._blocks(table, width - n_side)],
             codes,
             fit,
             validation if len(validation) else fit,  # a handful of rows has none to spare
+            Schedule(self.learning_rate, self.batch_size, self.max_epochs, self.patience),
+            weight_decay=self.weight_decay,
             seed=seed,
-            **{name: getattr(self, name) for name in names},
         )
         self.gate_, self.gate_bias_, self.coef_, self.intercept_ = model.get_weights()
         return self
 
     def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:
         """Return probabilities of shape (n_songs, n_classes), in the order of `classes_`."""
-        check_is_fitted(self)
+        check_is_fitted(self, "coef_")  # a refused fit leaves other attributes behind
         deep, side = self._blocks(validate_data(self, X, reset=False), len(self.coef_))
         logits = deep * expit(side @ self.gate_ + self.gate_bias_) @ self.coef_ + self.intercept_
         if len(self.classes_) == 2:

@@ -13,11 +13,11 @@ from typing import Any, Self
 import numpy as np
 
 from ..features.scaling import SideScaler
-from .blend import Blend, Floats
+from .blend import Blend
 from .estimator import SFLClassifier
 from .saved import Arrays, nest, unnest
 from .stack import Lesson
-from .views import Measured
+from .views import Floats, Measured
 
 # %% ../../nbs/07_models/16_gate.ipynb #4c589747
 def _gate_input(songs: Measured, side: bool) -> Floats:

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Label', 'LEAST_SONGS', 'LEAST_OF_A_CLASS', 'MOST_CLASSES', 'MOST_TAGS', 'read_cell', 'own_column', 'Targets',
-           'read_targets']
+           'read_labels', 'read_targets']
 
 # %% ../../nbs/07_models/11_labels.ipynb #7acab594
 import re
@@ -42,7 +42,7 @@ def own_column(name: str, songs: pd.DataFrame) -> str:
     column = find_column(name, songs.columns)
     return f"{column}_input" if f"{column}_input" in songs else column
 
-# %% ../../nbs/07_models/11_labels.ipynb #9b804437
+# %% ../../nbs/07_models/11_labels.ipynb #10eb69cc
 _COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 _PRINTED_LIST = re.compile(rf"\[\s*(?:(?:{_QUOTED.pattern})[,\s]*)*\]")
@@ -68,7 +68,7 @@ def _read_cells(cells: Sequence[Any], multi_label: bool) -> list[frozenset[Label
         return [labels and frozenset(map(str, labels)) for labels in read]
     return read
 
-# %% ../../nbs/07_models/11_labels.ipynb #91cc045e
+# %% ../../nbs/07_models/11_labels.ipynb #2e0d4355
 LEAST_SONGS, LEAST_OF_A_CLASS, MOST_CLASSES, MOST_TAGS = 20, 5, 100, 50
 
 
@@ -107,7 +107,7 @@ def _tags(counts: Counter[Label], n_songs: int, notes: list[str]) -> list[Label]
         )
     return sorted(tags)
 
-# %% ../../nbs/07_models/11_labels.ipynb #3fb3f42f
+# %% ../../nbs/07_models/11_labels.ipynb #2098bd19
 @dataclass(frozen=True)
 class Targets:
     """The `rows` to learn from, and the `truth` of each: a column for each of the `classes`."""
@@ -133,15 +133,20 @@ def _cells(y: Any, songs: pd.DataFrame) -> list[Any]:
         return [list(table.columns[row]) for row in table.to_numpy(bool)]
     return list(y)
 
-# %% ../../nbs/07_models/11_labels.ipynb #2098bd19
-def read_targets(songs: pd.DataFrame, y: Any, multi_label: bool | None = None) -> Targets:
-    """Read the labels of loaded `songs`. `y` names a column, or has a label for each row."""
+
+def read_labels(songs: pd.DataFrame, y: Any, multi_label: bool | None) -> tuple[pd.Series, bool]:
+    """Return each song's set of labels, or None if unknown, and whether the labels are tags."""
     cells = _cells(y, songs)
     if len(cells) != len(songs):
         raise InputError(f"There are {len(songs):,} songs but {len(cells):,} labels.")
     if multi_label is None:
         multi_label = any(_listed(cell) is not None for cell in cells)
-    labels = pd.Series(_read_cells(cells, multi_label), songs.index, object)
+    return pd.Series(_read_cells(cells, multi_label), songs.index, object), multi_label
+
+# %% ../../nbs/07_models/11_labels.ipynb #c52ea63e
+def read_targets(songs: pd.DataFrame, y: Any, multi_label: bool | None = None) -> Targets:
+    """Read the labels of loaded `songs`. `y` names a column, or has a label for each row."""
+    labels, multi_label = read_labels(songs, y, multi_label)
     ok = songs["status"] == "ok"
     known = ok & labels.notna()
     copies = known & songs[["lyrics"]].assign(labels=labels).duplicated()

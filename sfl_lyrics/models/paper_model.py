@@ -9,7 +9,7 @@ __all__ = ['describe_layers', 'sfl_results']
 from typing import Any
 
 from ..evaluation.trial import Trial
-from .training import predict_network, train_network
+from .training import Schedule, predict_network, train_network
 
 # %% ../../nbs/07_models/05_paper_model.ipynb #1809b9f9
 def describe_layers(model: Any) -> dict[str, Any]:
@@ -24,10 +24,15 @@ def describe_layers(model: Any) -> dict[str, Any]:
     }
 
 
-def sfl_results(trial: Trial, **training: Any) -> dict[str, Any]:
-    """Return the test rows' `probability` of class 1, the `layers`, and the `epochs` it took."""
+def sfl_results(trial: Trial, **schedule: Any) -> dict[str, Any]:
+    """Return the test rows' `probability` of class 1, the `layers`, and the `epochs` it took.
+
+    The keywords are the fields of `Schedule`.
+    """
     blocks, split = [trial.deep, trial.side], trial.split
-    model = train_network(blocks, trial.y, split.fit, split.validation, seed=trial.seed, **training)
+    model = train_network(
+        blocks, trial.y, split.fit, split.validation, Schedule(**schedule), seed=trial.seed
+    )
     return {
         "probability": predict_network(model, blocks, split.test),
         "layers": describe_layers(model),

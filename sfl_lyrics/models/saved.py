@@ -87,7 +87,7 @@ def save_model(
     names of reports to their contents; they are not needed to load the model.
     """
     check_destination(path)
-    np.savez_compressed(packed := io.BytesIO(), allow_pickle=False, **arrays)
+    np.savez(packed := io.BytesIO(), allow_pickle=False, **arrays)
     manifest = {
         "is": _PRODUCT,
         "format": FORMAT,
@@ -132,7 +132,7 @@ def _check_versions(path: Path, manifest: Mapping[str, Any]) -> None:
     if found != (FORMAT, TEXT_FEATURES):
         raise ValueError(f"no release wrote format {found[0]} with text features {found[1]}")
 
-# %% ../../nbs/07_models/10_saved.ipynb #48a372d4
+# %% ../../nbs/07_models/10_saved.ipynb #a2d44bc7
 def model_kind(path: str | Path) -> str:
     """Return the kind of the model in the folder `path`, without reading its arrays."""
     return str(_described(Path(path))["kind"])
@@ -166,7 +166,7 @@ def load_model(path: str | Path, kind: str | None = None) -> tuple[str, dict[str
         with np.load(io.BytesIO(packed), allow_pickle=False) as archive:
             return manifest["kind"], manifest["meta"], dict(archive)
 
-# %% ../../nbs/07_models/10_saved.ipynb #b23c3025
+# %% ../../nbs/07_models/10_saved.ipynb #3b368eb2
 def nest(prefix: str, arrays: Mapping[str, Any]) -> Arrays:
     """Return `arrays` with `prefix` and a dot before each name."""
     return {f"{prefix}.{name}": np.asarray(array) for name, array in arrays.items()}

@@ -18,7 +18,7 @@ def _backend() -> str:
     home = Path(os.environ.get("KERAS_HOME", "~/.keras")).expanduser()
     with suppress(OSError, ValueError, KeyError):
         chosen = str(json.loads((home / "keras.json").read_bytes())["backend"])
-        if find_spec(chosen):
+        if chosen != "tensorflow" and find_spec(chosen):
             return chosen
     return "torch"
 
@@ -47,7 +47,7 @@ class SynergisticFusion(keras.layers.Layer):
     def compute_output_shape(self, input_shape: Any) -> Any:
         return input_shape[0]
 
-# %% ../../nbs/07_models/01_sfl.ipynb #ed5325c6
+# %% ../../nbs/07_models/01_sfl.ipynb #3956a22c
 def build_network(body: Any, n_deep: int, n_side: int, n_classes: int = 2) -> keras.Model:
     """Return the model that passes `body([deep, side])` to one output layer."""
     inputs = [keras.Input((n_deep,), name="deep"), keras.Input((n_side,), name="side")]

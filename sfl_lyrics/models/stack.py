@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 from ..evaluation.conformal import conformity
 from ..features.ngrams import Vocabulary
 from ..features.scaling import SideScaler
-from .blend import Blend, Floats, fit_blend, prior_logits
+from .blend import Blend, fit_blend, prior_logits
 from .ridge import Scorer, naive_bayes, ridge
 from .saved import Arrays, nest, unnest
-from .views import Measured, Steps, Waves
+from .views import Floats, Measured, Steps, Waves
 
 # %% ../../nbs/07_models/15_stack.ipynb #8074a794
 _ENOUGH_HELD_OUT = 6000  # songs
@@ -46,7 +46,9 @@ class Lesson:
                 held += counted[folds == fold].sum()
         return np.array([*fits, np.ones(len(folds), bool)])
 
-    def calibrate(self, scores: Floats, trained: Floats, side: bool) -> tuple[Blend, Floats]:
+    def calibrate(
+        self, scores: Floats, trained: NDArray[np.bool_], side: bool
+    ) -> tuple[Blend, Floats]:
         """Blend the scores of the held-out songs. Also return their `conformity`."""
         served = self.songs.has_side | (not side)
         rows, prior = served & ~trained.all(axis=0), prior_logits(self.truth, self.multi_label)
@@ -83,14 +85,16 @@ class Views:
         if self.steps:
             yield "side", self.steps.transform(songs.side)
 
-    def scorers(self, lesson: Lesson, trained: Floats) -> Iterator[tuple[str, Scorer]]:
+    def scorers(self, lesson: Lesson, trained: NDArray[np.bool_]) -> Iterator[tuple[str, Scorer]]:
         """Fit the scores of each view, with one view's features in memory at a time."""
         for name, features in self.dense(lesson.songs):
-            yield name, ridge(features.astype(np.float32), lesson.truth, trained)
+            yield name, ridge(features.astype(np.float32, copy=False), lesson.truth, trained)
+            del features
         for name in ("words", "characters"):
             matrix = getattr(self, name).matrix(getattr(lesson.songs, name))
             for learner in (ridge, naive_bayes):
                 yield name, learner(matrix, lesson.truth, trained)
+            del matrix
 
 # %% ../../nbs/07_models/15_stack.ipynb #e9811454
 @dataclass(frozen=True)
@@ -107,7 +111,7 @@ class StackHead:
         total = self.bias + self.views.words.dot(songs.words, self.weights["words"])
         total += self.views.characters.dot(songs.characters, self.weights["characters"])
         for name, features in self.views.dense(songs):
-            total += features.astype(float) @ self.weights[name]
+            total += features.astype(float, copy=False) @ self.weights[name]
         return np.asarray(total)
 
     def to_arrays(self) -> Arrays:
@@ -131,7 +135,7 @@ class StackHead:
         )
         return cls(views, unnest("weights", arrays), arrays["bias"], arrays["conformities"])
 
-# %% ../../nbs/07_models/15_stack.ipynb #a4aed5ba
+# %% ../../nbs/07_models/15_stack.ipynb #f8a7b9bf
 def _collapse(scorers: Sequence[tuple[str, Scorer]], blend: Blend) -> tuple[Arrays, Floats]:
     weights: Arrays = {}
     ends = np.cumsum([len(scorer.weights) for _, scorer in scorers])

@@ -65,12 +65,14 @@ def linear_baseline(lesson: Lesson, new: Measured) -> Probabilities:
     )
     truth, multi_label = lesson.truth, lesson.multi_label
     held, best = np.isin(lesson.folds, np.unique(lesson.folds)[:2]), (np.inf, 1.0)
+    fitted, unseen = x[~held], x[held]
     for c in (0.3, 1.0, 3.0, 10.0, 30.0, 100.0):
-        p = _logistic(x[~held], truth[~held], x[held], c, multi_label)
+        p = _logistic(fitted, truth[~held], unseen, c, multi_label)
         loss = song_scores(p, truth[held], multi_label)["log_loss"].mean()
         if loss > best[0]:
             break
         best = loss, c
+    del fitted
     return _logistic(x, truth, new_x, best[1], multi_label)
 
 # %% ../../nbs/07_models/19_trial.ipynb #49a993d7
@@ -90,7 +92,7 @@ def run_trial(
         models["text alone"] = apply_heads(heads[:1], songs, multi_label)
     models["linear"] = linear_baseline(lesson, songs)
     models["majority"] = np.exp(log_probabilities(prior, multi_label))
-    sets = prediction_sets(heads, models["this model"], songs.has_side, coverage)
+    sets = prediction_sets(heads, models["this model"], songs.has_side, coverage, multi_label)
     return {
         **score_models(models, truth, groups, names, multi_label=multi_label, seed=seed),
         "training_songs": len(lesson.truth),

@@ -8,7 +8,7 @@ __all__ = ['Predictor', 'NETWORK_GRID', 'LOGISTIC_GRID', 'Budget', 'best_of', 't
 
 # %% ../../nbs/07_models/06_tuning.ipynb #ea866ab2
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -19,20 +19,16 @@ from ..evaluation.metrics import clipped
 from ..evaluation.splits import Rows
 from ..evaluation.trial import Trial
 from .forests import fit_forest, forest_columns
-from .training import Body, predict_network, train_network
+from .training import Body, Schedule, predict_network, train_network
 
 # %% ../../nbs/07_models/06_tuning.ipynb #05d857c3
 Predictor = Callable[[Trial, Rows], NDArray[np.float64]]
 
 
 @dataclass(frozen=True)
-class Budget:
-    """The training settings that all models of an audit share."""
+class Budget(Schedule):
+    """The networks' schedule and the forests' settings, which all models of an audit share."""
 
-    learning_rate: float = 0.01
-    batch_size: int = 512
-    max_epochs: int = 100
-    patience: int = 5
     trees: int = 100
     steps: int = 32
 
@@ -57,11 +53,8 @@ def tuned_network(body: Body, trial: Trial, budget: Budget) -> Predictor:
     def candidate(factor: float, decay: float | None) -> Predictor:
         model = train_network(
             *([trial.deep, trial.side], trial.y, trial.split.fit, trial.split.validation),
+            replace(budget, learning_rate=factor * budget.learning_rate),
             body=body,
-            learning_rate=factor * budget.learning_rate,
-            batch_size=budget.batch_size,
-            max_epochs=budget.max_epochs,
-            patience=budget.patience,
             weight_decay=decay,
             seed=trial.seed,
         )
