@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -139,3 +140,27 @@ def test_mistakes_are_named(sources, options, message):
 def test_paths_can_be_checked_without_importing_anything_heavy():
     script = "import sys, sfl_lyrics.corpus.sources; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_linked_folder_is_read_once(tmp_path):
+    for name in ("songs", "elsewhere"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / f"{name}.txt").write_text(SONG)
+    (tmp_path / "songs/linked").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere/back").symlink_to(tmp_path / "songs")
+    assert list(load_lyrics(tmp_path / "songs").title) == ["elsewhere", "songs"]
+
+
+def test_a_folder_that_may_not_be_read_is_named(tmp_path, monkeypatch):
+    (tmp_path / "locked").mkdir()
+    (tmp_path / "song.txt").write_text(SONG)
+    listing = Path.iterdir
+
+    def guarded(folder):  # the tests may run as root, whom no mode stops
+        if folder.name == "locked":
+            raise PermissionError(13, "Permission denied", str(folder))
+        return listing(folder)
+
+    monkeypatch.setattr(Path, "iterdir", guarded)
+    with pytest.raises(InputError, match=r"Permission denied.*locked"):
+        load_lyrics(tmp_path)

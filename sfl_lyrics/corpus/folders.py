@@ -20,7 +20,7 @@ from .delimited import COMPRESSED, open_text
 from .formats import READERS, Reading, batches, format_of, naming
 from .lines import LRC_TAG
 from ..errors import InputError
-from ..storage.fingerprint import is_hidden
+from ..storage.fingerprint import files_in, is_hidden
 
 # %% ../../nbs/03_corpus/13_folders.ipynb #9822f222
 SONG_FORMATS = (".txt", ".lrc")
@@ -75,7 +75,9 @@ def _note_stray(path: Path, reading: Reading) -> None:
 
 def _entries(root: Path, reading: Reading) -> Iterator[Any]:
     """Yield the row of each file that is a song, and the path of each that may be a table."""
-    for path in sorted(filter(Path.is_file, root.rglob("*")), key=lambda path: path.parts):
+    with naming(root):
+        paths = list(files_in(root))
+    for path in paths:
         stray = is_hidden(path, root) or _STRAY.match(path.relative_to(root).as_posix())
         if stray or format_of(path) not in (*READERS, *SONG_FORMATS):
             _note_stray(path, reading)
