@@ -3,7 +3,7 @@
     python -m benchmarks.speed CORPUS [MORE...] [--only SECTION...]
 
 CORPUS should be a Parquet file of about 25,000 real songs, with a column `source` to learn. The
-section `large` adds MORE to it. Run nothing else meanwhile.
+sections `large` and `memory` add MORE to it. Run nothing else meanwhile.
 """
 
 import argparse
@@ -28,7 +28,7 @@ from sfl_lyrics.storage.cache import cache_folder
 HEADER = ["what", "ours", "peer", "ratio", "must reach", "aim"]
 Rates = dict[str, dict[str, float]]
 PYTHON = sys.executable
-SECTIONS = ("encoder", "start", "whole", "large", "stages", "sizes")
+SECTIONS = ("encoder", "start", "whole", "large", "memory", "stages", "sizes")
 
 
 def versus(what: str, ours: float, peer: float, *goals: str) -> list[str]:
@@ -49,6 +49,10 @@ class Bench:
     @cached_property
     def songs(self) -> pd.DataFrame:
         return sfl.load_lyrics(self.data[0]).query("status == 'ok'").sample(frac=1, random_state=1)
+
+    @property
+    def n_rows(self) -> int:
+        return sum(len(pd.read_parquet(path, columns=["lyrics"])) for path in self.data)
 
     def sample(self, n: int) -> Path:
         raw = pd.read_parquet(self.data[0]).iloc[self.songs.row[:n]]
@@ -150,10 +154,18 @@ class Bench:
         memory = [f"{side.gigabytes:.1f} GB" for side in (ours, peer)]
         rows = [
             versus(f"all stages after embedding, {len(lyrics):,} songs", *after, "3x", "5x"),
-            ["peak memory of that `run`, embeddings cached", *memory, "", "4 GB", "2.5 GB"],
+            ["its peak memory", *memory, "", "", ""],
         ]
         note = f"One run each. Seconds by stage, ours: {stages(parts)}. Peer: {stages(peer_parts)}."
         publish("speed.md", "large", [HEADER, *rows], note)
+
+    def memory(self) -> None:
+        cache = self.cache("memory", embedded=False)
+        peak = self.run(cache, *self.data)[0].gigabytes
+        what = f"peak memory of `run` on {self.n_rows:,} rows, empty cache"
+        rows = [HEADER, [what, f"{peak:.1f} GB", "", "", "4 GB", "2.5 GB"]]
+        note = "Resident memory of all its processes together, sampled four times a second."
+        publish("speed.md", "memory", rows, note)
 
     def stages(self) -> None:
         from fast_hdbscan import HDBSCAN
@@ -173,7 +185,7 @@ class Bench:
             }
         )
         reading = seconds(lambda: read_songs(self.data, {}))
-        count = sum(len(pd.read_parquet(path, columns=["lyrics"])) for path in self.data)
+        count = self.n_rows
         what = f"reading, cleaning, language, duplicates and the paper's features, {count:,} songs"
         rows = [
             versus(
@@ -196,6 +208,8 @@ class Bench:
             "fit": ["fit", path, "--out", out / "archetypes"],
             "map --model": ["map", path, "--model", out / "archetypes", "--out", out / "map.html"],
             "run": ["run", path, "--out", out / "run"],
+            "audit --seeds 2": ["audit", path, "--seeds", "2", "--out", out / "audit"],
+            "cache": ["cache"],
         }
         calls = {
             f"sfl-lyrics {name}": partial(process, CLI, *command, SFL_LYRICS_CACHE=cache)
@@ -220,7 +234,7 @@ class Bench:
 
     def sizes(self) -> None:
         sfl.SFLClassifier(max_epochs=1).fit(np.eye(8), [0, 1] * 4)  # imports
-        table, note = pd.DataFrame(), "Seconds, one run each, with only the embeddings cached."
+        table, note = pd.DataFrame(), "Seconds, one run each, with the embeddings cached."
         for n in (100, 2000, 25_000):
             table[f"{n:,} songs"] = pd.Series(self._size(n))
             rows = [[f"`{name}`", *map("{:.2f}".format, row)] for name, row in table.iterrows()]

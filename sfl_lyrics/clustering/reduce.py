@@ -91,10 +91,9 @@ def reduce(
         metric="cosine",
         random_state=seed,
         precomputed_knn=(found, distances),
-        force_approximation_algorithm=True,  # small inputs would otherwise ignore the graph
         compatibility_layout=False,
         nearest_neighbor_backend="pynndescent",
     )
     with warnings.catch_warnings(), threadpool_limits(1, "blas"):
-        warnings.filterwarnings("ignore", "precomputed_knn.2.|n_jobs value")  # we never transform
+        warnings.filterwarnings("ignore", "precomputed_knn.2.")  # we never transform
         return np.asarray(model.fit_transform(embeddings), np.float32)

@@ -29,12 +29,14 @@ def _is_whole(folder: Path) -> bool:
 
 def _snapshot(name: str, revision: str) -> Path:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub import try_to_load_from_cache
 
     with suppress(ValueError):  # not a valid name: the download says so
         config = try_to_load_from_cache(name, "config.json", revision=revision)
         if isinstance(config, str) and _is_whole(Path(config).parent):
             return Path(config).parent
+    from huggingface_hub import snapshot_download  # slow to import
+
     wanted = ["*.json", "*.txt", "*.model", "*.safetensors"]
     unwanted = ["onnx/*", "openvino/*", "data_config.json"]
     try:
