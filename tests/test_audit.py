@@ -112,7 +112,7 @@ def test_a_new_audit_resumes_from_the_cache(data, finished, tmp_path_factory):
 
 
 def test_an_artist_split_keeps_artists_apart(data):
-    audit = Audit([str(data)], load_settings(overrides=["audit.label=hit"]))
+    audit = Audit([str(data)], load_settings(overrides=["audit.label=Hit"]))
     _, split = SCENARIOS["artist_split"].design(audit, 0)
     artists = audit.songs.artist_key.to_numpy()
     assert not set(artists[split.train]) & set(artists[split.test])

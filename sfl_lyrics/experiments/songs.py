@@ -9,7 +9,7 @@ __all__ = ['FEATURES', 'read_songs']
 from collections.abc import Sequence
 from typing import Any
 
-from ..errors import InputError, unknown
+from ..errors import InputError
 
 # %% ../../nbs/08_experiments/01_songs.ipynb #d533c669
 FEATURES = ["popularity", "rhyme_density", "lexical_diversity", "pronoun_ratio"]
@@ -20,6 +20,8 @@ def read_songs(
     sources: Sequence[str], options: dict[str, Any], label: str | None = None
 ) -> dict[str, Any]:
     """Return the usable `songs` with their features and any `label` column, and a `summary`."""
+    from sfl_lyrics.corpus.cells import as_text
+    from sfl_lyrics.corpus.columns import find_column
     from sfl_lyrics.corpus.load import load_lyrics, summarise
     from sfl_lyrics.features.structure import structural_features
 
@@ -27,10 +29,7 @@ def read_songs(
     summary, usable = summarise(table), table[table.status == "ok"]
     songs = usable[_KEPT].assign(has_artist=usable.artist.notna())
     if label:
-        names = {str(name).casefold(): name for name in table} | {name: name for name in table}
-        if not (column := names.get(label) or names.get(label.casefold())):
-            raise unknown("label column", label, table.columns)
-        labels = usable[column].astype("string").str.strip().replace("", None)
+        labels = as_text(usable[find_column(label, table.columns)])
         songs = songs.assign(label=labels).dropna(subset="label")
         summary += f"\nLeft out for having no {label}: {len(usable) - len(songs):,}."
     if songs.empty:

@@ -46,8 +46,10 @@ def _confusion(card: Card) -> tuple[Any, list[str], str]:
 
 # %% ../../nbs/09_reporting/10_scorecard.ipynb #21315b34
 def _estimate(score: Mapping[str, float], form: str = ".3f") -> str:
-    interval = f" ({score['low']:{form}}-{score['high']:{form}})" if "low" in score else ""
-    return f"{score['value']:{form}}{interval}"
+    value, low, high = (
+        f"{score.get(end, score['value']):{form}}" for end in ("value", "low", "high")
+    )
+    return value if low == high else f"{value} ({low}-{high})"
 
 
 def _verdict(baseline: str, scores: Card) -> str:
@@ -78,7 +80,7 @@ def _scores(card: Card) -> str:
     )
     return "\n\n".join([textwrap.fill(opening, 90), _aligned(rows), "\n".join(verdicts)])
 
-# %% ../../nbs/09_reporting/10_scorecard.ipynb #4227b075
+# %% ../../nbs/09_reporting/10_scorecard.ipynb #d2599b2b
 def _details(card: Card) -> list[str]:
     classes = [["Tag" if card["multi_label"] else "Class", "Songs", "Precision", "Recall"]]
     for own in card["classes"]:
@@ -104,7 +106,7 @@ def scorecard_text(card: Card, notes: Sequence[str] = ()) -> str:
     """Return the scorecard for a terminal or a text file, after any `notes`."""
     return "\n\n".join(filter(None, ["\n".join(notes), _scores(card), *_details(card)]))
 
-# %% ../../nbs/09_reporting/10_scorecard.ipynb #effc2243
+# %% ../../nbs/09_reporting/10_scorecard.ipynb #f8f66c1c
 def scorecard_figure(card: Card) -> Figure:
     """Return the reliability diagram beside the confusion matrix."""
     matrix, names, title = _confusion(card)
