@@ -6,7 +6,6 @@
 __all__ = ['MULTILINGUAL', 'learn_archetypes', 'fit_archetypes']
 
 # %% ../../nbs/10_commands/08_archetypes.ipynb #52b08ac7
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -18,6 +17,7 @@ from ..corpus.sources import is_synthetic
 from ..features.encoder import Encoder
 from ..models.catalogue import ArchetypeModel
 from ..models.saved import check_destination
+from ..reporting.text import printable
 from ..settings import Settings
 
 # %% ../../nbs/10_commands/08_archetypes.ipynb #f2fe808c
@@ -76,5 +76,5 @@ def fit_archetypes(
     if is_synthetic(data):
         print(SYNTHETIC)
     for line in _description(model):
-        print(re.sub("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "?", line))
+        print(printable(line))
     print(f"\nWrote {out}. The table of archetypes is its archetypes.csv.")
