@@ -19,6 +19,7 @@ from sklearn import metrics
 from sfl_lyrics.cli import main
 from sfl_lyrics.commands.outputs import publish, read_manifest, result_files
 from sfl_lyrics.corpus.demo import demo_corpus
+from sfl_lyrics.corpus.load import load_lyrics
 from sfl_lyrics.settings import project_file
 
 BIN = Path(sys.executable).parent
@@ -135,6 +136,11 @@ def test_a_table_without_lyrics_is_one_message(tmp_path, capsys):
     (tmp_path / "years.csv").write_text("year,sales\n1999,4\n")
     assert main(["run", str(tmp_path / "years.csv"), "--out", str(tmp_path / "out")]) == 2
     assert "No column of lyrics" in capsys.readouterr().err.splitlines()[-1]
+
+
+def test_results_inside_a_folder_of_songs_are_not_read_as_songs(data, finished):
+    assert finished.parent == data.parent
+    assert len(load_lyrics(data.parent)) == len(load_lyrics(data))
 
 
 def test_the_executed_notebooks_name_the_output_folder(finished):

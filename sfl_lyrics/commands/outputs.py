@@ -33,7 +33,8 @@ def describe_run(command: str, data: Sequence[str], settings: Settings) -> dict[
     return {
         "format": 1,
         "command": command,
-        "data": [Path(source).name for source in data],
+        # One text: a list of texts would be read as songs if `out` lay in a folder of songs.
+        "data": ", ".join(Path(source).resolve().name for source in data),
         "data_hash": data_fingerprint(data, settings),
         "settings": settings.model_dump(),
         "encoder": vars(Encoder(**settings.encoder.model_dump()).resolved()),
