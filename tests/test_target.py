@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -105,3 +109,12 @@ def test_songs_beyond_the_sample_are_assigned():
 def test_homogeneity_is_the_mean_over_pairs():
     points = blobs([50])[0]
     assert homogeneity(points) == pytest.approx(1 - pdist(points, "cosine").mean(), abs=1e-5)
+
+
+def test_no_place_for_compiled_code_is_one_message():
+    script = (
+        "import numpy, sfl_lyrics.clustering.reduce as r; r.reduce(numpy.eye(30, dtype='float32'))"
+    )
+    nowhere = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}
+    done = subprocess.run([sys.executable, "-c", script], env=nowhere, capture_output=True)
+    assert b"InputError: UMAP cannot store" in done.stderr

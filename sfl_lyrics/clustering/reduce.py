@@ -81,7 +81,13 @@ def reduce(
             f"Reducing to {n_components} dimensions takes at least {n_components + 2} different "
             f"songs, and there are {len(embeddings)}."
         )
-    from umap import UMAP
+    try:
+        from umap import UMAP
+    except RuntimeError as error:  # numba's, where neither home nor the install can be written
+        raise InputError(
+            f"UMAP cannot store its compiled code ({error}). "
+            "Set NUMBA_CACHE_DIR to a folder that you can write."
+        ) from error
 
     found, distances = graph or neighbour_graph(embeddings, n_neighbors)
     model = UMAP(
