@@ -15,6 +15,7 @@ from sfl_lyrics import InputError, embed
 from sfl_lyrics.corpus.demo import demo_corpus
 from sfl_lyrics.features import runtime, workers
 from sfl_lyrics.features.cache import EmbeddingCache
+from sfl_lyrics.features.embedding import CHUNK_SIZE
 from sfl_lyrics.features.encoder import Encoder, cpu_has
 
 SONGS = demo_corpus(12).lyrics.tolist()
@@ -84,6 +85,9 @@ def test_neither_batch_nor_threads_change_a_result():
 
 @pytest.mark.skipif(torch.get_num_threads() < 2 or not cpu_has("avx2"), reason="no workers here")
 class TestWorkers:
+    def test_a_stream_uses_them(self):
+        assert workers.count_processes(Encoder().resolved(), int(0.9 * CHUNK_SIZE)) > 1
+
     def test_they_give_the_same_bits(self, monkeypatch):
         encoder, texts = Encoder().resolved(), [f"{n} lanterns " * (n % 9) for n in range(150)]
         monkeypatch.setattr(workers, "LONG_JOB", 100)

@@ -18,6 +18,7 @@ from ..corpus.load import Source, prepare, read_chunks
 from ..evaluation.conformal import check_coverage, threshold
 from ..evaluation.folds import Truth
 from ..evaluation.scorecard import Probabilities, decide
+from ..features.embedding import CHUNK_SIZE
 from ..features.encoder import Encoder
 from .blend import log_probabilities
 from .familiar import Familiar
@@ -128,6 +129,6 @@ def with_songs(songs: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
 
 def answer_songs(songs: Source, answer: Callable[[pd.DataFrame], pd.DataFrame]) -> pd.DataFrame:
     """Return a row for each song, with what `answer` says of it. A pandas index is kept."""
-    chunks = map(prepare, read_chunks(songs, chunk_size=2000))
+    chunks = map(prepare, read_chunks(songs, chunk_size=CHUNK_SIZE))
     table = pd.concat([with_songs(chunk, answer(chunk)) for chunk in chunks])
     return table.set_axis(songs.index) if isinstance(songs, pd.Series | pd.DataFrame) else table

@@ -42,8 +42,6 @@ _MOST_FOR_A_MATRIX, _SONGS_A_SYSTEM = 8000, 60
 
 
 def _kernel(x: Any, n_systems: int) -> Product:
-    if isinstance(x, np.ndarray):
-        return lambda vectors: np.asarray(x @ (x.T @ vectors))
     n = x.shape[0]
     if n > min(_MOST_FOR_A_MATRIX, _SONGS_A_SYSTEM * n_systems):
         forth, back = _sparse_product(x.T.tocsr()), _sparse_product(x)
@@ -113,8 +111,7 @@ def _solve_folds(
     return duals.reshape(shape), scores.reshape(shape)
 
 
-def ridge(x: Any, truth: Floats, trained: NDArray[np.bool_]) -> Scorer:
-    """Fit ridge regressions of `truth` on the float32 array or sparse matrix `x`."""
+def _sparse_ridge(x: Any, truth: Floats, trained: NDArray[np.bool_]) -> Scorer:
     variance, kernel = _variance(x), _kernel(x, len(trained) * truth.shape[1])
     held_out = np.zeros((len(PENALTIES), *truth.shape), np.float32)
     at_once = max(1, _COLUMNS_AT_ONCE // truth.shape[1])
@@ -126,7 +123,26 @@ def ridge(x: Any, truth: Floats, trained: NDArray[np.bool_]) -> Scorer:
     mean = x.T @ np.full(len(truth), 1 / len(truth), np.float32)
     return Scorer(held_out, weights, -mean @ weights)
 
-# %% ../../nbs/07_models/11_ridge.ipynb #d9f5f8ca
+# %% ../../nbs/07_models/11_ridge.ipynb #5279eb79
+def _dense_ridge(x: Floats, truth: Floats, trained: NDArray[np.bool_]) -> Scorer:
+    mean, unit = x.mean(axis=0, dtype=float), _variance(x) / len(x) * np.eye(x.shape[1])
+    centred, held_out = x - mean.astype(np.float32), np.zeros((len(PENALTIES), *truth.shape))
+    squares, products = centred.T @ centred, centred.T @ truth
+    for rows in trained:
+        rest, count = centred[~rows], rows.sum()
+        centre = -rest.sum(axis=0, dtype=float) / count
+        left = squares - rest.T @ rest - count * np.outer(centre, centre)
+        right = products - rest.T @ truth[~rows] - np.outer(centre, truth[rows].sum(axis=0))
+        weights = np.stack([np.linalg.solve(left + p * count * unit, right) for p in PENALTIES])
+        held_out[:, ~rows] += (rest - centre) @ weights
+    return Scorer(*(part.astype(np.float32) for part in (held_out, weights, -mean @ weights)))
+
+
+def ridge(x: Any, truth: Floats, trained: NDArray[np.bool_]) -> Scorer:
+    """Fit ridge regressions of `truth` on the float32 array or sparse matrix `x`."""
+    return (_dense_ridge if isinstance(x, np.ndarray) else _sparse_ridge)(x, truth, trained)
+
+# %% ../../nbs/07_models/11_ridge.ipynb #898a4a32
 _IMAGINARY_SONGS = 3
 
 
