@@ -5,10 +5,13 @@ format:
   html:
     theme: cosmo
     toc: true
+    fontsize: 15px  # so that a line of 100 characters fits
     code-overflow: wrap
     html-math-method: mathml  # needs no script from the network
     grid:
-      body-width: 960px
+      sidebar-width: 260px
+      body-width: 1000px
+      margin-width: 180px
 
 website:
   search: true
