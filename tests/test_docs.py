@@ -83,10 +83,9 @@ def test_snippets_run(page, users_files):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", pages_with("sh"))
-def test_commands_run(page, users_files, tmp_path):
+def test_commands_run(page, users_files):
     """Run each block, but for those that install, download, serve or time something."""
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-    environment["SFL_LYRICS_CACHE"] = str(tmp_path / "cache")
     for block in blocks(page, "sh"):
         if not re.search(r"\b(make|pip|dask|benchmarks|reference)\b", block):
             done = subprocess.run(["bash", "-ec", block], env=environment, capture_output=True)
