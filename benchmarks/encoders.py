@@ -11,14 +11,13 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 from huggingface_hub import hf_hub_download
 from sentence_transformers import SentenceTransformer
 from tokenizers import Tokenizer
 
-from benchmarks.timing import seconds
+from benchmarks.timing import interleaved
 from sfl_lyrics.features.encoder import Encoder
 from sfl_lyrics.features.workers import embed_in_steps
 
@@ -68,17 +67,17 @@ def load(name: str) -> Embed:
 
 def compare(texts: list[str], names: list[str]) -> dict[str, dict[str, float]]:
     rivals, vectors = {name: load(name) for name in names}, {}
-    times: dict[str, list[float]] = {name: [] for name in names}
 
     def run(name: str) -> None:
         vectors[name] = rivals[name](texts)
 
-    for name in names * 3:
-        rivals[name]([""] * len(texts))  # starts our workers, if this many songs call for them
-        times[name].append(seconds(partial(run, name)))
+    def start_workers(name: str) -> None:  # if this many songs call for them
+        rivals[name]([""] * len(texts))
+
+    times = interleaved({name: partial(run, name) for name in names}, warm_up=start_workers)
     cosines = {name: (found * vectors[names[0]]).sum(axis=1) for name, found in vectors.items()}
     return {
-        name: {"rate": len(texts) / median(times[name]), "lowest": c.min(), "mean": c.mean()}
+        name: {"rate": len(texts) / times[name], "lowest": c.min(), "mean": c.mean()}
         for name, c in cosines.items()
     }
 

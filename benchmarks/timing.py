@@ -32,10 +32,20 @@ def seconds(function: Callable[[], Any]) -> float:
     return time.perf_counter() - start
 
 
-def interleaved(rivals: dict[str, Callable[[], Any]], rounds: int = 3) -> dict[str, float]:
-    """Call the rivals in turn, `rounds` times over, and return the median seconds of each."""
-    times = [{name: seconds(call) for name, call in rivals.items()} for _ in range(rounds)]
-    return {name: median(each[name] for each in times) for name in rivals}
+def interleaved(
+    rivals: dict[str, Callable[[], Any]],
+    rounds: int = 3,
+    warm_up: Callable[[str], Any] = lambda name: None,
+) -> dict[str, float]:
+    """Call the rivals in turn, `rounds` times over, and return the median seconds of each.
+
+    `warm_up` is given a rival's name before each of its turns, and is not timed.
+    """
+    times: dict[str, list[float]] = {name: [] for name in rivals}
+    for name in list(rivals) * rounds:
+        warm_up(name)
+        times[name].append(seconds(rivals[name]))
+    return {name: median(taken) for name, taken in times.items()}
 
 
 def process(*command: Any, **environment: Any) -> Timing:
