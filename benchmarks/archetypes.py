@@ -20,10 +20,10 @@ from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
-from sfl_lyrics.clustering.archetypes import Archetypes
+from sfl_lyrics.catalogue.archetypes.themes import Archetypes
 from sfl_lyrics.clustering.keywords import distinctive_words, terms
 from sfl_lyrics.corpus.load import load_lyrics
-from sfl_lyrics.features.embedding import embed
+from sfl_lyrics.embedding.sentences import embed
 
 Array = NDArray[Any]
 Words = dict[int, list[str]]

@@ -20,20 +20,20 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedGroupKFold
 
+from sfl_lyrics.catalogue.classifier.blend import fit_blend, prior_logits
+from sfl_lyrics.catalogue.classifier.labels import read_targets
+from sfl_lyrics.catalogue.classifier.lyrics_classifier import LyricsClassifier
+from sfl_lyrics.catalogue.classifier.ridge import ridge
+from sfl_lyrics.catalogue.classifier.scores import score_models, song_scores
+from sfl_lyrics.catalogue.classifier.sfl_head import held_out_scores
+from sfl_lyrics.catalogue.classifier.stack import Views
+from sfl_lyrics.catalogue.classifier.validation import make_lesson
+from sfl_lyrics.catalogue.classifier.views import measure
 from sfl_lyrics.corpus.load import load_lyrics
+from sfl_lyrics.embedding.encoder import Encoder
+from sfl_lyrics.embedding.sentences import embed
 from sfl_lyrics.evaluation.folds import group_songs
-from sfl_lyrics.evaluation.scorecard import score_models, song_scores
-from sfl_lyrics.features.embedding import embed
-from sfl_lyrics.features.encoder import Encoder
 from sfl_lyrics.features.structure import feature_names
-from sfl_lyrics.models.blend import fit_blend, prior_logits
-from sfl_lyrics.models.classifier import LyricsClassifier
-from sfl_lyrics.models.gate import held_out_scores
-from sfl_lyrics.models.labels import read_targets
-from sfl_lyrics.models.ridge import ridge
-from sfl_lyrics.models.stack import Views
-from sfl_lyrics.models.trial import make_lesson
-from sfl_lyrics.models.views import measure
 
 TASKS = {
     "Billboard genre": ("billboard.parquet", "genre"),

@@ -18,8 +18,8 @@ from sentence_transformers import SentenceTransformer
 from tokenizers import Tokenizer
 
 from benchmarks.timing import interleaved
-from sfl_lyrics.features.encoder import Encoder
-from sfl_lyrics.features.workers import embed_in_steps
+from sfl_lyrics.embedding.encoder import Encoder
+from sfl_lyrics.embedding.workers import embed_in_steps
 
 Embed = Callable[[list[str]], np.ndarray]
 

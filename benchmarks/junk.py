@@ -17,7 +17,7 @@ from itertools import accumulate
 
 import pandas as pd
 
-from sfl_lyrics.corpus.clean import clean_lyrics
+from sfl_lyrics.corpus.cleaning.clean import clean_lyrics
 from sfl_lyrics.corpus.load import load_lyrics, read_chunks, summarise
 
 LIMIT = 0.001

@@ -12,7 +12,7 @@ from random import Random
 
 import pandas as pd
 
-from sfl_lyrics.features.rhyme import rhyme_scheme
+from sfl_lyrics.features.rhyme.schemes import rhyme_scheme
 
 DEVELOPMENT_POETS = ["byron", "swift", "brooke"]
 

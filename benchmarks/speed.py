@@ -20,9 +20,9 @@ import pandas as pd
 
 import sfl_lyrics as sfl
 from benchmarks.timing import CLI, Timing, interleaved, process, publish, seconds
+from sfl_lyrics.embedding.encoder import Encoder
+from sfl_lyrics.embedding.sentences import encoder_key
 from sfl_lyrics.experiments.songs import read_songs
-from sfl_lyrics.features.embedding import encoder_key
-from sfl_lyrics.features.encoder import Encoder
 from sfl_lyrics.storage.cache import cache_folder
 
 HEADER = ["what", "ours", "peer", "ratio", "must reach", "aim"]

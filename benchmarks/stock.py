@@ -28,9 +28,9 @@ from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler
 
 from sfl_lyrics.clustering.hierarchy import balanced_height, by_size
+from sfl_lyrics.embedding.encoder import Encoder
 from sfl_lyrics.evaluation.metrics import score
 from sfl_lyrics.experiments.songs import FEATURES, read_songs
-from sfl_lyrics.features.encoder import Encoder
 from sfl_lyrics.features.scaling import SideScaler
 
 

@@ -73,7 +73,7 @@ def process(*command: Any, **environment: Any) -> Timing:
 
 def hardware() -> str:
     """Describe this machine."""
-    from sfl_lyrics.features.encoder import best_device, cpu_precision
+    from sfl_lyrics.embedding.encoder import best_device, cpu_precision
 
     name = platform.processor()
     with suppress(OSError, IndexError):

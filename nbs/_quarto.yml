@@ -24,25 +24,31 @@ website:
         contents: "guides/*.ipynb"
       - 00_package.ipynb
       - 01_errors.ipynb
-      - 01_settings.ipynb
+      - 02_settings.ipynb
       - section: Storage
-        contents: "02_storage/*.ipynb"
+        contents: "03_storage/**/*.ipynb"
       - section: Corpus
-        contents: "03_corpus/*.ipynb"
+        contents: "04_corpus/**/*.ipynb"
       - section: Features
-        contents: "04_features/*.ipynb"
+        contents: "05_features/**/*.ipynb"
+      - section: Embedding
+        contents: "06_embedding/**/*.ipynb"
+      - section: Plotting
+        contents: "07_plotting/**/*.ipynb"
       - section: Clustering
-        contents: "05_clustering/*.ipynb"
+        contents: "08_clustering/**/*.ipynb"
       - section: Evaluation
-        contents: "06_evaluation/*.ipynb"
+        contents: "09_evaluation/**/*.ipynb"
       - section: Models
-        contents: "07_models/*.ipynb"
+        contents: "10_models/**/*.ipynb"
       - section: Experiments
-        contents: "08_experiments/*.ipynb"
+        contents: "11_experiments/**/*.ipynb"
       - section: Reporting
-        contents: "09_reporting/*.ipynb"
+        contents: "12_reporting/**/*.ipynb"
+      - section: Catalogue
+        contents: "13_catalogue/**/*.ipynb"
       - section: Commands
-        contents: "10_commands/*.ipynb"
-      - 11_cli.ipynb
+        contents: "14_commands/**/*.ipynb"
+      - 15_cli.ipynb
 
 metadata-files: [nbdev.yml]

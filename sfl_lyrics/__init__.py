@@ -12,16 +12,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from sfl_lyrics.clustering.archetypes import Archetypes
+    from sfl_lyrics.catalogue.archetypes.archetype_model import ArchetypeModel
+    from sfl_lyrics.catalogue.archetypes.themes import Archetypes
+    from sfl_lyrics.catalogue.classifier.lyrics_classifier import LyricsClassifier
     from sfl_lyrics.corpus.load import load_lyrics
+    from sfl_lyrics.embedding.sentences import embed
     from sfl_lyrics.errors import InputError
     from sfl_lyrics.evaluation.calibration import expected_calibration_error
-    from sfl_lyrics.features.embedding import embed
-    from sfl_lyrics.features.rhyme import rhyme_scheme
+    from sfl_lyrics.features.rhyme.schemes import rhyme_scheme
     from sfl_lyrics.features.structure import structural_features
     from sfl_lyrics.features.transformer import StructuralFeatures
-    from sfl_lyrics.models.catalogue import ArchetypeModel
-    from sfl_lyrics.models.classifier import LyricsClassifier
     from sfl_lyrics.models.estimator import SFLClassifier
     from sfl_lyrics.models.sfl import SynergisticFusion
 
@@ -41,17 +41,17 @@ _all_ = [
     "structural_features",
 ]
 _HOMES = {
-    "ArchetypeModel": "models.catalogue",
-    "Archetypes": "clustering.archetypes",
+    "ArchetypeModel": "catalogue.archetypes.archetype_model",
+    "Archetypes": "catalogue.archetypes.themes",
     "InputError": "errors",
-    "LyricsClassifier": "models.classifier",
+    "LyricsClassifier": "catalogue.classifier.lyrics_classifier",
     "SFLClassifier": "models.estimator",
     "StructuralFeatures": "features.transformer",
     "SynergisticFusion": "models.sfl",
-    "embed": "features.embedding",
+    "embed": "embedding.sentences",
     "expected_calibration_error": "evaluation.calibration",
     "load_lyrics": "corpus.load",
-    "rhyme_scheme": "features.rhyme",
+    "rhyme_scheme": "features.rhyme.schemes",
     "structural_features": "features.structure",
 }
 

@@ -14,7 +14,7 @@ from sfl_lyrics import ArchetypeModel, structural_features
 from sfl_lyrics.cli import main
 from sfl_lyrics.corpus.demo import demo_corpus
 from sfl_lyrics.errors import InputError
-from sfl_lyrics.models.saved import load_model, save_model
+from sfl_lyrics.storage.model_folder import load_model, save_model
 
 FIXTURE = Path(__file__).parent / "fixtures" / "format1-archetypes"
 SONGS = demo_corpus(160)

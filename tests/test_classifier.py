@@ -11,12 +11,13 @@ import pytest
 from sklearn.model_selection import cross_val_score
 
 from sfl_lyrics import InputError, LyricsClassifier
-from sfl_lyrics.commands.fit import fit
+from sfl_lyrics.catalogue.classifier import stack, views
+from sfl_lyrics.catalogue.classifier import validation as trial
+from sfl_lyrics.commands.fit_classifier import fit
 from sfl_lyrics.commands.predict import predict
 from sfl_lyrics.corpus.demo import demo_corpus
 from sfl_lyrics.corpus.load import load_lyrics
-from sfl_lyrics.features.encoder import Encoder
-from sfl_lyrics.models import stack, trial, views
+from sfl_lyrics.embedding.encoder import Encoder
 from sfl_lyrics.settings import load_settings
 
 SONGS = demo_corpus(300)

@@ -9,16 +9,16 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import Ridge
 
 from sfl_lyrics import InputError
+from sfl_lyrics.catalogue.classifier import ridge as ridge_module
+from sfl_lyrics.catalogue.classifier.blend import fit_blend, log_probabilities, prior_logits
+from sfl_lyrics.catalogue.classifier.conformal import conformity, threshold
+from sfl_lyrics.catalogue.classifier.labels import read_targets
+from sfl_lyrics.catalogue.classifier.ngrams import Vocabulary, character_grams, word_grams
+from sfl_lyrics.catalogue.classifier.ridge import PENALTIES, naive_bayes, ridge
+from sfl_lyrics.catalogue.classifier.scores import score_models
+from sfl_lyrics.catalogue.classifier.views import describe_side, side_table
 from sfl_lyrics.corpus.demo import demo_corpus
-from sfl_lyrics.evaluation.conformal import conformity, threshold
 from sfl_lyrics.evaluation.folds import deal_folds, group_songs
-from sfl_lyrics.evaluation.scorecard import score_models
-from sfl_lyrics.features.ngrams import Vocabulary, character_grams, word_grams
-from sfl_lyrics.models import ridge as ridge_module
-from sfl_lyrics.models.blend import fit_blend, log_probabilities, prior_logits
-from sfl_lyrics.models.labels import read_targets
-from sfl_lyrics.models.ridge import PENALTIES, naive_bayes, ridge
-from sfl_lyrics.models.views import describe_side, side_table
 
 
 def one_hot(labels):

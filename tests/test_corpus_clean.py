@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sfl_lyrics.corpus.clean import MAX_CHARACTERS, clean_lyrics, clean_song
+from sfl_lyrics.corpus.cleaning.clean import MAX_CHARACTERS, clean_lyrics, clean_song
 from sfl_lyrics.corpus.language import detect_language
 
 LINES = [

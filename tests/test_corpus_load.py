@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sfl_lyrics.corpus.cells import as_numbers
 from sfl_lyrics.corpus.load import load_lyrics, prepare, read_chunks, summarise
+from sfl_lyrics.corpus.reading.cells import as_numbers
 from sfl_lyrics.corpus.summary import Summary
 from sfl_lyrics.errors import InputError
 

@@ -2,7 +2,7 @@ import pytest
 
 from sfl_lyrics.corpus.demo import THEMES, demo_corpus
 from sfl_lyrics.errors import InputError
-from sfl_lyrics.features.rhyme import rhyme_scheme
+from sfl_lyrics.features.rhyme.schemes import rhyme_scheme
 
 
 @pytest.fixture(scope="module")

@@ -28,7 +28,7 @@ def pages_with(language):
 
 
 def test_links_and_named_files_exist():
-    for page in [*PAGES, *ROOT.glob("nbs/*.ipynb"), *ROOT.glob("nbs/[!.]*/*.ipynb")]:
+    for page in [*PAGES, *(p for p in ROOT.glob("nbs/**/*.ipynb") if "checkpoint" not in p.name)]:
         text = page.read_text()
         if page.suffix == ".ipynb":
             prose = [cell for cell in json.loads(text)["cells"] if cell["cell_type"] == "markdown"]

@@ -13,10 +13,10 @@ import torch
 
 from sfl_lyrics import InputError, embed
 from sfl_lyrics.corpus.demo import demo_corpus
-from sfl_lyrics.features import runtime, workers
-from sfl_lyrics.features.cache import EmbeddingCache
-from sfl_lyrics.features.embedding import CHUNK_SIZE
-from sfl_lyrics.features.encoder import Encoder, cpu_has
+from sfl_lyrics.embedding import runtime, workers
+from sfl_lyrics.embedding.encoder import Encoder, cpu_has
+from sfl_lyrics.embedding.sentences import CHUNK_SIZE
+from sfl_lyrics.embedding.store import EmbeddingCache
 
 SONGS = demo_corpus(12).lyrics.tolist()
 TEXTS = [
@@ -100,7 +100,7 @@ class TestWorkers:
     @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
     def test_none_outlives_its_parent(self, stop):
         program = """if True:
-            from sfl_lyrics.features.workers import Encoder, embed_in_steps
+            from sfl_lyrics.embedding.workers import Encoder, embed_in_steps
             for _ in embed_in_steps(Encoder().resolved(), ["la " * 50] * 100_000):
                 print(flush=True)
         """

@@ -8,8 +8,8 @@ from sfl_lyrics.commands import features as command
 from sfl_lyrics.commands import stream
 from sfl_lyrics.commands.inputs import refuse_overwrite
 from sfl_lyrics.corpus.demo import demo_corpus
+from sfl_lyrics.embedding.sentences import embed
 from sfl_lyrics.errors import InputError
-from sfl_lyrics.features.embedding import embed
 from sfl_lyrics.features.structure import structural_features
 from sfl_lyrics.settings import load_settings
 

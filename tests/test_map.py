@@ -12,11 +12,11 @@ import pytest
 from PIL import Image
 
 from sfl_lyrics import ArchetypeModel, structural_features
+from sfl_lyrics.catalogue.map.picture import map_figure
+from sfl_lyrics.catalogue.map.scales import colour_scale
 from sfl_lyrics.cli import main
 from sfl_lyrics.corpus.demo import demo_corpus
-from sfl_lyrics.reporting.map_figure import map_figure
-from sfl_lyrics.reporting.scales import colour_scale
-from sfl_lyrics.reporting.style import render
+from sfl_lyrics.plotting.style import render
 
 FIXTURES = Path(__file__).parent / "fixtures"
 MODEL = FIXTURES / "format1-archetypes"

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -13,13 +14,13 @@ import pytest
 from papermill import inspect_notebook
 
 import sfl_lyrics
-from sfl_lyrics.experiments.inputs import PARAMETERS
+from sfl_lyrics.experiments.parameters import PARAMETERS
 
 ROOT = Path(__file__).parents[1]
-LAYERS = [
-    *("errors", "settings", "storage", "corpus", "features", "clustering", "evaluation"),
-    *("models", "experiments", "reporting", "commands", "cli"),
-]
+SHARED = ["errors", "settings", "storage", "corpus", "features", "embedding", "plotting"]
+METHOD = ["clustering", "evaluation", "models"]
+PAPER_ONLY = ["experiments", "reporting"]
+LAYERS = [*SHARED, *METHOD, *PAPER_ONLY, "catalogue", "commands", "cli"]
 
 
 def notebooks(folder):
@@ -43,14 +44,41 @@ def test_notebooks_read_well():
             assert not (ends_in_heading and following == "code"), path
 
 
-def test_imports_run_one_way():
-    for path in (ROOT / "sfl_lyrics").rglob("[!_]*.py"):
-        parts = path.relative_to(ROOT).with_suffix("").parts
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.ImportFrom):
-                name = resolve_name("." * node.level + (node.module or ""), ".".join(parts[:-1]))
-                if name.startswith("sfl_lyrics."):
-                    assert LAYERS.index(name.split(".")[1]) <= LAYERS.index(parts[1]), (path, name)
+def modules():
+    package = ROOT / "sfl_lyrics"
+    return {
+        path: path.relative_to(package).with_suffix("").parts for path in package.rglob("[!_]*.py")
+    }
+
+
+def layers_imported(path, parts):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        if isinstance(node, ast.ImportFrom):
+            package = ".".join(["sfl_lyrics", *parts[:-1]])
+            names = [resolve_name("." * node.level + (node.module or ""), package)]
+        yield from (name.split(".")[1] for name in names if name.startswith("sfl_lyrics."))
+
+
+def test_imports_run_one_way_and_the_catalogue_takes_only_the_papers_method():
+    for path, parts in modules().items():
+        allowed = set(LAYERS[: LAYERS.index(parts[0]) + 1])
+        if parts[0] == "catalogue":
+            allowed -= set(PAPER_ONLY)
+        assert set(layers_imported(path, parts)) <= allowed, path
+
+
+def test_each_module_has_a_name_of_its_own_and_a_notebook_of_that_name():
+    names = [parts[-1] for parts in modules().values()]
+    assert sorted(names) == sorted(set(names))
+    sources = {
+        tuple(
+            re.sub(r"^\d+_", "", part)
+            for part in path.relative_to(ROOT / "nbs").with_suffix("").parts
+        )
+        for path in notebooks("nbs")
+    }
+    assert set(modules().values()) <= sources
 
 
 def test_the_sync_check_finds_an_edited_and_an_orphaned_module(tmp_path):

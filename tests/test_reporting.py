@@ -5,11 +5,11 @@ import pytest
 from PIL import Image, ImageCms, ImageColor
 from scipy.spatial.distance import pdist
 
-from sfl_lyrics.evaluation.scorecard import score_models, score_sets
+from sfl_lyrics.catalogue.classifier.scorecard import scorecard_text
+from sfl_lyrics.catalogue.classifier.scores import score_models, score_sets
+from sfl_lyrics.plotting.style import GREY, colours
+from sfl_lyrics.plotting.text import shortened
 from sfl_lyrics.reporting.report import settings_rows
-from sfl_lyrics.reporting.scorecard import scorecard_text
-from sfl_lyrics.reporting.style import GREY, colours
-from sfl_lyrics.reporting.text import shortened
 from sfl_lyrics.settings import load_settings
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sfl_lyrics.errors import InputError
-from sfl_lyrics.features.rhyme import rhyme_density, rhyme_scheme
+from sfl_lyrics.features.rhyme.schemes import rhyme_density, rhyme_scheme
 
 LANGUAGES = ["en", "pt", "es", "fr", "de", "it", "ko", "und", "fi"]
 

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from sfl_lyrics import InputError, LyricsClassifier
-from sfl_lyrics.models import saved
-from sfl_lyrics.models.saved import check_destination, load_model, save_model
+from sfl_lyrics.storage import model_folder as saved
+from sfl_lyrics.storage.model_folder import check_destination, load_model, save_model
 
 FIXTURE = Path(__file__).parent / "fixtures" / "format1"
 

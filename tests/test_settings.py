@@ -5,10 +5,10 @@ import pytest
 from sfl_lyrics import InputError, SFLClassifier, embed, expected_calibration_error
 from sfl_lyrics.clustering.reduce import reduce
 from sfl_lyrics.clustering.target import choose_rule
+from sfl_lyrics.embedding.encoder import Encoder
 from sfl_lyrics.evaluation.intervals import relative_gain, verdict
 from sfl_lyrics.evaluation.metrics import clipped, score
 from sfl_lyrics.evaluation.splits import split_songs
-from sfl_lyrics.features.encoder import Encoder
 from sfl_lyrics.models.forests import fit_forest
 from sfl_lyrics.models.training import train_network
 from sfl_lyrics.models.tuning import Budget
