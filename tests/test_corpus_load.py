@@ -25,7 +25,8 @@ def table(**columns):
 
 def test_every_row_keeps_its_place():
     songs = load_lyrics(pd.Series(MESSY, index=[9, 9, 4, 4, 0, 70, 2, 2]))
-    assert songs.index.tolist() == songs["row"].tolist() == list(range(8))
+    assert songs.index.tolist() == [9, 9, 4, 4, 0, 70, 2, 2]
+    assert songs["row"].tolist() == list(range(8))
     assert songs["lyrics"].tolist() == ["", "", "", "123", SONG, "", "", SONG]
     assert songs["status"].tolist() == [
         *["empty"] * 3,

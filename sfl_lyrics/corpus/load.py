@@ -190,6 +190,8 @@ def load_lyrics(
     songs = _concatenate(parts)
     songs["duplicate_group"] = duplicate_groups(songs["lyrics"].tolist())
     songs = songs[[name for name in songs if name not in DERIVED] + DERIVED]
+    if len(sources) == 1 and isinstance(sources[0], pd.DataFrame | pd.Series):
+        songs.index = sources[0].index
     songs.attrs = {"rows": len(songs)}
     for kind in ("notes", "cleaned"):
         songs.attrs[kind] = dict(sum((Counter(part.attrs[kind]) for part in parts), Counter()))
