@@ -32,7 +32,7 @@ from sfl_lyrics.catalogue.classifier.views import measure
 from sfl_lyrics.corpus.load import load_lyrics
 from sfl_lyrics.embedding.encoder import Encoder
 from sfl_lyrics.embedding.sentences import embed
-from sfl_lyrics.evaluation.folds import group_songs
+from sfl_lyrics.evaluation.splits import group_songs
 from sfl_lyrics.features.structure import feature_names
 
 TASKS = {

@@ -18,7 +18,7 @@ from sfl_lyrics.catalogue.classifier.ridge import PENALTIES, naive_bayes, ridge
 from sfl_lyrics.catalogue.classifier.scores import score_models
 from sfl_lyrics.catalogue.classifier.views import describe_side, side_table
 from sfl_lyrics.corpus.demo import demo_corpus
-from sfl_lyrics.evaluation.folds import deal_folds, group_songs
+from sfl_lyrics.evaluation.splits import deal_folds, group_songs
 
 
 def one_hot(labels):

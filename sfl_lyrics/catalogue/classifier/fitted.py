@@ -24,7 +24,7 @@ from .views import Floats, SideColumns, SongFeatures, measure
 from ...corpus.load import Source, prepare, read_chunks
 from ...embedding.encoder import Encoder
 from ...embedding.sentences import CHUNK_SIZE
-from ...evaluation.folds import Truth
+from ...evaluation.splits import Truth
 from ...storage.model_folder import Arrays, nest, unnest
 
 # %% ../../../nbs/13_catalogue/classifier/11_fitted.ipynb #fd152f69

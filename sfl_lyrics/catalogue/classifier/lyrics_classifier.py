@@ -27,7 +27,7 @@ from .views import describe_side, measure
 from ...corpus.load import Source, load_lyrics
 from ...embedding.encoder import Encoder
 from ...errors import InputError, unknown
-from ...evaluation.folds import group_songs
+from ...evaluation.splits import group_songs
 from ...features.structure import feature_names
 from ...storage.model_folder import load_model, reading, save_model
 

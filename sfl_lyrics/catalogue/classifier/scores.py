@@ -13,9 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...evaluation.calibration import expected_calibration_error, reliability_curve
-from ...evaluation.folds import Truth
 from ...evaluation.metrics import clipped
-from ...evaluation.splits import Rows
+from ...evaluation.splits import Rows, Truth
 
 # %% ../../../nbs/13_catalogue/classifier/10_scores.ipynb #af9a32c6
 Probabilities = NDArray[np.float64]  # (n_songs, n_classes)

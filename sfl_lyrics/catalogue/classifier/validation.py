@@ -25,8 +25,7 @@ from sfl_lyrics.catalogue.classifier.scores import (
 from .stack import TrainingSet
 from .views import SongFeatures
 from ...errors import InputError
-from ...evaluation.folds import Truth, deal_folds
-from ...evaluation.splits import Rows
+from ...evaluation.splits import Rows, Truth, deal_folds
 
 # %% ../../../nbs/13_catalogue/classifier/12_validation.ipynb #c7e3758d
 def make_lesson(
