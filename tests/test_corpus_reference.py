@@ -1,4 +1,4 @@
-"""Downloading the reference corpus, from a server on this machine with two made-up files."""
+"""Downloading the named corpora, from a server on this machine with made-up files."""
 
 import json
 from functools import partial
@@ -10,12 +10,26 @@ import pytest
 
 from sfl_lyrics.corpus import reference
 from sfl_lyrics.corpus.load import load_lyrics
+from sfl_lyrics.corpus.sources import DEMO, NAMED_CORPORA
 from sfl_lyrics.errors import InputError
 
 HIT = {"title": "Lantern", "artist": "Artist 12", "lyrics": "Row home", "pos": 100, "year": 1999}
+COLUMNS = ["Song", "Artist", "Language", "Country", "Year", "Sc.", "Lyrics", "Lyrics translation"]
+ENTRIES = [
+    ["Un", "A", "French", "France", "1960", "30", "La lanterne est là", "The lantern is here"],
+    ["Two", "B", "English", "Malta", "1960", "9", "Over the foam", "English"],
+    ["Three", "C", "English", "Malta", "2010", "200", "Under the rocks", "English"],
+    ["Four", "D", "Imaginary", "Malta", "2010", "-", "Sali lomi taru", ""],
+]
 FILES = {
-    "billboard/1999.json": json.dumps([HIT]).encode(),
+    "billboard/1999.json": json.dumps([HIT | {"tags": ["pop", "rock", "british"]}]).encode(),
     "brazil/funk.csv": 'lyric\n" \nLeva a canção\npra casa "\n" "\n'.encode(),
+    "eurovision/all.json": json.dumps(
+        {n: dict(zip(COLUMNS, entry, strict=True)) for n, entry in enumerate(ENTRIES)}
+    ).encode(),
+    "musicmood/a.csv": b"file,artist,title,lyrics,genre,mood,year\nx,A,NA,Row on,Ska,sad,1994\n",
+    "musicmood/b.csv": b"file,artist,title,genre,lyrics,mood\ny,B,Oar,Pop,Sail on,happy\n",
+    "vietnam/a.csv": "title,url,lyric,genre\nĐèn,x,mang đèn về nhà,thieu-nhi\n".encode(),
 }
 
 
@@ -23,16 +37,15 @@ FILES = {
 def served(tmp_path, monkeypatch):
     root = tmp_path / "served"
     for name, content in FILES.items():
-        (root / name).parent.mkdir(parents=True)
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(content)
     server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=root))
     Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    addresses = {
-        part: f"http://127.0.0.1:{server.server_port}/{part}/" for part in reference.ADDRESSES
-    }
-    digests = {name: sha256(content).hexdigest() for name, content in FILES.items()}
-    monkeypatch.setattr(reference, "ADDRESSES", addresses)
-    monkeypatch.setattr(reference, "checksums", lambda: digests)
+    (tmp_path / "reference.sha256").write_text(
+        "\n".join(f"{sha256(content).hexdigest()}  {name}" for name, content in FILES.items())
+    )
+    monkeypatch.setattr(reference, "files", lambda _: tmp_path)
+    monkeypatch.setattr(reference, "address", f"http://127.0.0.1:{server.server_port}/{{}}".format)
     monkeypatch.setenv("SFL_LYRICS_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     yield root
@@ -68,7 +81,37 @@ def test_a_failed_download_says_what_to_do(served):
         load_lyrics("reference")
 
 
-def test_every_pinned_file_has_an_address_and_a_checksum():
-    for name, digest in reference.checksums().items():
-        assert name.split("/")[0] in reference.ADDRESSES
-        assert len(bytes.fromhex(digest)) == 32
+def test_the_labels_of_each_corpus(served):
+    chart = load_lyrics("billboard").iloc[0]
+    assert (chart.genre, chart.decade, chart.era) == ("rock", "1990s", "from 1990")
+    assert load_lyrics("reference").genre.isna().tolist() == [True, False, False]
+    moods = load_lyrics("musicmood")
+    assert moods[["mood", "genre"]].to_numpy().tolist() == [["sad", "Ska"], ["happy", "Pop"]]
+    assert load_lyrics("vietnam").genre.tolist() == ["thieu-nhi"]
+
+
+def test_eurovision_ranks_points_within_a_year_and_translates_only_the_lyrics(served):
+    sung, english = load_lyrics("eurovision"), load_lyrics("eurovision-english")
+    assert sung.popularity.fillna(-1).tolist() == [100, 50, 100, -1]
+    assert english.lyrics.tolist() == ["The lantern is here", *sung.lyrics[1:]]
+    assert english.popularity.equals(sung.popularity)
+    assert english.language[0] == "French"
+
+
+def test_a_folder_with_the_name_of_a_corpus_is_not_passed_over(served, monkeypatch):
+    monkeypatch.chdir(served)
+    with pytest.raises(InputError, match=r"\./vietnam"):
+        load_lyrics("vietnam")
+
+
+@pytest.mark.parametrize("name", sorted(NAMED_CORPORA.keys() - {DEMO}))
+def test_every_corpus_has_credit_and_pinned_files(name):
+    assert reference.credit_lines([name])
+    assert {len(bytes.fromhex(digest)) for digest in reference.checksums([name]).values()} == {32}
+
+
+def test_an_address_names_the_commit_and_the_folder():
+    assert reference.address("musicmood/valid_lyrics_200.csv").endswith(
+        "/rasbt/musicmood/e1f741e738d0bccdd5764dab61c1331b7b5fe33f/dataset/validation/"
+        "valid_lyrics_200.csv"
+    )

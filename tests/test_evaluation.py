@@ -3,12 +3,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from sklearn import metrics
 from sklearn.calibration import calibration_curve
 from sklearn.preprocessing import StandardScaler
 
 from sfl_lyrics import InputError, expected_calibration_error
 from sfl_lyrics.evaluation.calibration import ece_floor, reliability_curve, top_label_ece
 from sfl_lyrics.evaluation.intervals import corrected_mean, relative_gain, verdict
+from sfl_lyrics.evaluation.metrics import score
 from sfl_lyrics.evaluation.splits import holdout, linked_groups, split_songs
 from sfl_lyrics.evaluation.trial import Task
 from sfl_lyrics.features.scaling import SideScaler
@@ -133,3 +135,27 @@ def test_the_corrected_interval_worked_by_hand():
 )
 def test_verdicts_on_fixed_scores(losses, expected):
     assert verdict(relative_gain(losses, [1.0] * 5), margin=0.05) == expected
+
+
+@pytest.mark.parametrize("n_classes", [2, 3, 7])
+def test_scores_match_scikit_learn(n_classes):
+    rng = np.random.default_rng(n_classes)
+    p = rng.dirichlet(np.ones(n_classes), 300)
+    y = np.array([rng.choice(n_classes, p=row) for row in p])
+    given, decision = p[:, 1] if n_classes == 2 else p, p.argmax(axis=1)
+    expected = {
+        "accuracy": metrics.accuracy_score(y, decision),
+        "macro_f1": metrics.f1_score(y, decision, average="macro"),
+        "mcc": metrics.matthews_corrcoef(y, decision),
+        "brier": metrics.brier_score_loss(y, given),
+        "log_loss": metrics.log_loss(y, given),
+        "ece": expected_calibration_error(
+            *((y, given) if n_classes == 2 else (y == decision, p.max(1)))
+        ),
+    }
+    assert score(y, given) == pytest.approx(expected)
+
+
+def test_one_probability_a_song_cannot_score_three_classes():
+    with pytest.raises(InputError, match="every class"):
+        score([0, 1, 2], [0.1, 0.2, 0.3])

@@ -33,7 +33,7 @@ from sfl_lyrics.corpus.reading.columns import (
 from .reading.folders import read_path
 from .reading.formats import Reading, naming
 from .reading.join import Lookup, join_keys
-from .reference import reference_corpus
+from .reference import named_corpus
 from .sources import DEMO, Location, join_paths, locate
 from .summary import Summary
 from ..errors import InputError
@@ -44,7 +44,7 @@ Source: TypeAlias = Location | pd.DataFrame | pd.Series | Iterable[Any]
 
 def _in_memory(source: Source) -> pd.DataFrame:
     if isinstance(source, str):
-        return demo_corpus() if source == DEMO else reference_corpus()
+        return demo_corpus() if source == DEMO else named_corpus(source)
     if isinstance(source, pd.DataFrame | dict):
         return pd.DataFrame(source)
     if not isinstance(source, Iterable) or isinstance(source, bytes):

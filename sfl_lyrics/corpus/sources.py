@@ -15,7 +15,16 @@ from ..errors import InputError
 
 # %% ../../nbs/04_corpus/01_sources.ipynb #bc3f28f8
 DEMO, REFERENCE = "demo", "reference"
-NAMED_CORPORA = {DEMO: "the synthetic demo corpus", REFERENCE: "the reference corpus"}
+NAMED_CORPORA = {
+    DEMO: "the synthetic demo corpus",
+    REFERENCE: "the reference corpus",
+    "billboard": "the Billboard songs",
+    "brazil": "the Brazilian songs",
+    "eurovision": "the Eurovision songs",
+    "eurovision-english": "the Eurovision songs in English",
+    "musicmood": "the MusicMood songs",
+    "vietnam": "the Vietnamese songs",
+}
 
 
 def is_synthetic(sources: Iterable[str]) -> bool:
@@ -33,12 +42,20 @@ def _existing(location: Location) -> Path:
         return Path(path)
     if "\n" in text:
         raise InputError("A string is taken as a path. Put lyrics in a list: [text].")
-    raise InputError(f"{text[:200]!r} is no file or folder, nor the corpus {DEMO} or {REFERENCE}.")
+    names = ", ".join(NAMED_CORPORA)
+    raise InputError(f"{text[:200]!r} is no file or folder, nor a named corpus ({names}).")
 
 
 def locate(source: Location) -> str | Path:
     """Return a corpus's name as it is, and anything else as a path that exists."""
-    return source if isinstance(source, str) and source in NAMED_CORPORA else _existing(source)
+    if not isinstance(source, str) or source not in NAMED_CORPORA:
+        return _existing(source)
+    if source not in (DEMO, REFERENCE) and Path(source).exists():
+        raise InputError(
+            f"{source!r} is both a named corpus and a path here. Write ./{source} for your own "
+            "songs, or work in another folder for the corpus."
+        )
+    return source
 
 # %% ../../nbs/04_corpus/01_sources.ipynb #e88fd0cf
 def join_paths(join: Location | Sequence[Location] | None) -> list[Path]:
