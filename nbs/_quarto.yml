@@ -25,6 +25,7 @@ website:
       - 00_package.ipynb
       - 01_errors.ipynb
       - 02_settings.ipynb
+      - 02_parallel.ipynb
       - section: Storage
         contents: "03_storage/**/*.ipynb"
       - section: Corpus

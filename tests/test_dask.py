@@ -112,7 +112,7 @@ def test_predict_gives_the_same_table_also_when_a_worker_is_killed(cluster, tmp_
 def test_few_chunks_are_under_way_and_a_workers_error_comes_back(cluster):
     cluster.start_workers(1)
     chunks = iter(["1", "2", "3", "four", "5", "6"])
-    results = stream.map_chunks(int, chunks, scheduler=cluster.address)
+    results = stream.map_on_cluster(int, chunks, scheduler=cluster.address)
     assert next(results) == 1
     assert chunks.__length_hint__() == 3
     with pytest.raises(ValueError, match="four"):
@@ -122,13 +122,13 @@ def test_few_chunks_are_under_way_and_a_workers_error_comes_back(cluster):
 def test_a_cluster_without_the_code_says_so(cluster):
     cluster.start_workers(1)
     with pytest.raises(InputError, match="Install the same version"):
-        list(stream.map_chunks(killing, [1], scheduler=cluster.address))  # it lacks this module
+        list(stream.map_on_cluster(killing, [1], scheduler=cluster.address))  # it lacks this module
 
 
 def test_a_large_model_is_sent_without_a_warning(cluster, recwarn):
     cluster.start_workers(1)
     large = partial(np.take, np.arange(2_000_000))
-    assert list(stream.map_chunks(large, [7], scheduler=cluster.address)) == [7]
+    assert list(stream.map_on_cluster(large, [7], scheduler=cluster.address)) == [7]
     assert not [warning for warning in recwarn if "large graph" in str(warning.message)]
 
 
@@ -136,7 +136,7 @@ def test_losing_the_last_worker_ends_the_run(cluster, monkeypatch):
     (worker,) = cluster.start_workers(1)
     monkeypatch.setattr(stream, "WORKER_SECONDS", 1)
     with pytest.raises(InputError, match="no worker"):
-        list(stream.map_chunks(abs, killing(worker, range(50), 5), scheduler=cluster.address))
+        list(stream.map_on_cluster(abs, killing(worker, range(50), 5), scheduler=cluster.address))
 
 
 def test_losing_the_scheduler_ends_the_run(cluster, monkeypatch):
@@ -144,4 +144,4 @@ def test_losing_the_scheduler_ends_the_run(cluster, monkeypatch):
     monkeypatch.setattr(stream, "CONNECT_SECONDS", 2)
     chunks = killing(cluster.scheduler, range(50), 5)
     with pytest.raises(InputError, match="Lost the Dask scheduler"):
-        list(stream.map_chunks(abs, chunks, scheduler=cluster.address))
+        list(stream.map_on_cluster(abs, chunks, scheduler=cluster.address))

@@ -72,16 +72,10 @@ def test_other_names_of_an_input_and_its_folder_are_refused(songs, tmp_path):
             refuse_overwrite(out, ["songs.csv"], SETTINGS)
 
 
-def test_chunks_are_read_only_as_needed():
-    chunks = iter([[1], [2], [3]])
-    assert next(stream.map_chunks(sum, chunks)) == 1
-    assert list(chunks) == [[2], [3]]
-
-
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr("sfl_lyrics.errors.find_spec", lambda name: None)
     with pytest.raises(InputError, match=r"\.\[dask\]"):
-        list(stream.map_chunks(sum, [[1]], scheduler="unused"))
+        list(stream.map_on_cluster(sum, [[1]], scheduler="unused"))
 
 
 @pytest.mark.slow
@@ -94,4 +88,4 @@ def test_a_scheduler_that_does_not_answer_is_named(monkeypatch, listening):
             silent.listen()
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         with pytest.raises(InputError, match=f"No Dask scheduler answers at {address}"):
-            list(stream.map_chunks(sum, [[1]], scheduler=address))
+            list(stream.map_on_cluster(sum, [[1]], scheduler=address))

@@ -17,7 +17,16 @@ import sfl_lyrics
 from sfl_lyrics.experiments.parameters import PARAMETERS
 
 ROOT = Path(__file__).parents[1]
-SHARED = ["errors", "settings", "storage", "corpus", "features", "embedding", "plotting"]
+SHARED = [
+    "errors",
+    "settings",
+    "parallel",
+    "storage",
+    "corpus",
+    "features",
+    "embedding",
+    "plotting",
+]
 METHOD = ["clustering", "evaluation", "models"]
 PAPER_ONLY = ["experiments", "reporting"]
 LAYERS = [*SHARED, *METHOD, *PAPER_ONLY, "catalogue", "commands", "cli"]

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sfl_lyrics.errors import InputError
-from sfl_lyrics.features.rhyme.schemes import rhyme_density, rhyme_scheme
+from sfl_lyrics.features.rhyme.schemes import rhyme_scheme, rhyming
 
 LANGUAGES = ["en", "pt", "es", "fr", "de", "it", "ko", "und", "fi"]
 
@@ -72,8 +72,8 @@ def test_blank_lines_are_skipped_and_wordless_ones_rhyme_with_nothing():
 
 
 def test_density_counts_partners_within_four_lines():
-    assert rhyme_density([0, 1, 2, 3, 0]) == 2 / 5
-    assert rhyme_density([0, 1, 2, 3, 4, 0]) == 0
+    assert rhyming([0, 1, 2, 3, 0]) == [True, False, False, False, True]
+    assert not any(rhyming([0, 1, 2, 3, 4, 0]))
 
 
 def test_a_language_is_a_code():

@@ -12,7 +12,7 @@ from sklearn.compose import make_column_transformer
 
 from sfl_lyrics.corpus.demo import demo_corpus
 from sfl_lyrics.errors import InputError
-from sfl_lyrics.features.extended import moving_diversity
+from sfl_lyrics.features.extended import moving_ratio
 from sfl_lyrics.features.structure import structural_features
 from sfl_lyrics.features.transformer import StructuralFeatures
 from sfl_lyrics.features.words import words
@@ -75,7 +75,7 @@ def test_a_verse_worked_on_paper():
 def test_moving_diversity_is_the_mean_over_windows(tokens, window):
     size = min(window, len(tokens))
     ratios = [len(set(tokens[i : i + size])) / size for i in range(len(tokens) - size + 1)]
-    assert moving_diversity(tokens, window) == pytest.approx(np.mean(ratios))
+    assert moving_ratio(tokens, window) == pytest.approx(np.mean(ratios))
 
 
 def test_repetition_is_no_multisyllable_rhyme():

@@ -60,7 +60,9 @@ def features(
     def tables() -> Iterator[pd.DataFrame]:
         encoder = Encoder(**settings.encoder.model_dump()).resolved() if embeddings else None
         measure = partial(_measure, extended=extended, encoder=encoder)
-        for table, vectors in stream_songs(measure, data, settings, summary, scheduler=scheduler):
+        for table, vectors in stream_songs(
+            measure, data, settings, summary, scheduler=scheduler, transformer=encoder is not None
+        ):
             if append is not None and vectors is not None:
                 append(vectors)
             yield table
