@@ -9,7 +9,7 @@ import pytest
 
 from sfl_lyrics import InputError, LyricsClassifier
 from sfl_lyrics.storage import model_folder as saved
-from sfl_lyrics.storage.model_folder import check_destination, load_model, save_model
+from sfl_lyrics.storage.model_folder import check_destination, load_model, model_format, save_model
 
 FIXTURE = Path(__file__).parent / "fixtures" / "format1"
 
@@ -79,21 +79,49 @@ def test_what_is_not_a_model_is_never_replaced(tmp_path, name):
     assert [path.read_text() for path in tmp_path.iterdir()] == ['{"format": 1}']
 
 
-def test_the_working_directory_is_not_swapped_away(model, monkeypatch):
-    monkeypatch.chdir(model)
-    with pytest.raises(InputError, match="working directory"):
-        check_destination(".")
+def test_a_file_that_is_being_written_in_the_folder_is_left_alone(model):
+    with (model / "fit.log").open("w") as log:
+        print("before", file=log, flush=True)
+        save_model(model, "new", {}, {})
+        print("after", file=log)
+    assert (model / "fit.log").read_text().split() == ["before", "after"]
 
 
-def test_an_interrupted_save_leaves_the_old_model(model, monkeypatch):
+def test_saving_again_keeps_a_private_model_private(model):
+    for path in (*model.iterdir(), model):
+        path.chmod(0o700 if path.is_dir() else 0o600)
+    save_model(model, "new", {}, {}, {"report.txt": b"new", "other.txt": b"new"})
+    assert {path.stat().st_mode & 0o077 for path in (*model.iterdir(), model)} == {0}
+
+
+@pytest.mark.parametrize(("renames", "kind"), [(0, "toy"), (1, "toy"), (2, "new"), (3, "new")])
+def test_an_interrupted_save_leaves_the_old_model_or_the_new(model, monkeypatch, renames, kind):
+    steps = iter([Path.replace] * renames)
+
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(saved, "_keep_users_files", interrupt)
-    with pytest.raises(KeyboardInterrupt):
-        save_model(model, "new", {}, {})
-    assert load_model(model)[0] == "toy"
-    assert list(model.parent.iterdir()) == [model]
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "replace", lambda *paths: next(steps, interrupt)(*paths))
+        save_model(model, "new", {}, {"w": np.ones(2)}, {"report.txt": b"new"})
+    assert load_model(model)[0] == kind
+    save_model(model, "toy", {}, {})
+    assert sorted(path.name for path in model.iterdir()) == ["arrays.npz", "model.json"]
+
+
+@pytest.mark.parametrize("size", [0, 9, 50])
+def test_a_cut_description_can_be_fitted_again(model, size):
+    os.truncate(model / "model.json", size)
+    with pytest.raises(InputError, match="fit it again"):
+        load_model(model)
+    save_model(model, "new", {}, {}, {"report.txt": b"new"})
+    assert load_model(model)[0] == "new"
+
+
+def test_a_model_tells_its_format_and_format_1_can_be_written_again(model, tmp_path):
+    save_model(tmp_path / "again", *load_model(FIXTURE), format=1)
+    assert [model_format(path) for path in (FIXTURE, tmp_path / "again", model)] == [1, 1, 2]
+    assert load_model(tmp_path / "again")[1] == load_model(FIXTURE)[1]
 
 
 def test_objects_are_neither_saved_nor_loaded(model):
@@ -114,11 +142,11 @@ def test_objects_are_neither_saved_nor_loaded(model):
         (lambda m: [path.unlink() for path in m.iterdir()], "not a model"),
         (lambda m: (m / "arrays.npz").unlink(), "damaged"),
         (lambda m: os.truncate(m / "arrays.npz", 50), "damaged"),
-        (lambda m: os.truncate(m / "model.json", 50), "damaged"),
+        (lambda m: edit(m, format=1, text_features=1), "damaged"),
         (lambda m: edit(m, meta={"name": "e"}), "damaged"),
         (lambda m: edit(m, format="one"), "damaged"),
-        (lambda m: edit(m, format=2), "later version"),
-        (lambda m: edit(m, text_features=2), "later version"),
+        (lambda m: edit(m, format=3), "later version"),
+        (lambda m: edit(m, text_features=3), "later version"),
     ],
 )
 def test_a_model_that_cannot_be_used_says_why(model, harm, message):

@@ -11,7 +11,7 @@ import pytest
 import sfl_lyrics
 from sfl_lyrics.cli import main
 from sfl_lyrics.errors import InputError
-from sfl_lyrics.storage.atomic import atomic_file, atomic_folder
+from sfl_lyrics.storage.atomic import atomic_file
 from sfl_lyrics.storage.cache import cached
 from sfl_lyrics.storage.fingerprint import fingerprint
 
@@ -111,15 +111,6 @@ print(f("sfl_lyrics.experiments.songs"), f("sfl_lyrics.clustering.reduce"))"""
     first, commented, edited = keys(""), keys("\n# a comment\n"), keys("\nLIMIT = 3\n")
     assert first == commented
     assert [a == b for a, b in zip(first, edited, strict=True)] == [False, True]
-
-
-def test_a_failed_folder_leaves_the_old_one(tmp_path):
-    with atomic_folder(tmp_path / "out") as draft:
-        (draft / "old").touch()
-    with pytest.raises(KeyboardInterrupt), atomic_folder(tmp_path / "out") as draft:
-        (draft / "new").touch()
-        raise KeyboardInterrupt
-    assert sorted(path.name for path in tmp_path.rglob("*")) == ["old", "out"]
 
 
 def test_a_locked_file_is_named_and_kept(tmp_path, monkeypatch):

@@ -18,7 +18,7 @@ from ..embedding.encoder import Encoder, best_device
 from ..errors import InputError
 from ..experiments.parameters import data_fingerprint
 from ..settings import Settings, project_file
-from ..storage.atomic import atomic_file
+from ..storage.atomic import atomic_file, copy_permissions
 from ..storage.fingerprint import fingerprint, library_versions
 
 # %% ../../nbs/14_commands/03_outputs.ipynb #50d5eb14
@@ -91,6 +91,7 @@ def publish(finished: Path, out: Path) -> None:
     manifest, files = read_manifest(finished), result_files(finished)
     check_replaceable(out, manifest["command"])
     for name in result_files(out):
+        copy_permissions(out / name, finished / name)
         (out / name).unlink()
     write_manifest(out, manifest | {"files": files})
     for name in sorted(files, key=lambda name: name == "report.pdf"):  # the report comes last
