@@ -59,7 +59,7 @@ def test_every_output_is_written(finished):
     assert {*figures, *tables, "report.pdf", "notebooks/table1.ipynb"} < set(manifest["files"])
     assert all((finished / name).stat().st_size for name in manifest["files"])
     assert len(manifest["encoder"]["revision"]) == 40
-    assert {"embed", "reduce", "cluster", "sfl_results"} < set(manifest["stage_seconds"])
+    assert {"embed", "reduce", "cluster", "network_results"} < set(manifest["stage_seconds"])
 
 
 def test_table_1_follows_from_the_predictions(finished):

@@ -18,9 +18,11 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from sfl_lyrics import InputError, SFLClassifier, SynergisticFusion
 from sfl_lyrics.evaluation.splits import Split
 from sfl_lyrics.evaluation.trial import Trial
-from sfl_lyrics.models import estimator, sfl, training
+from sfl_lyrics.models import backend, estimator, sfl, training
+from sfl_lyrics.models.backend import keras
 from sfl_lyrics.models.forests import forest_columns, forest_results
-from sfl_lyrics.models.sfl import build_network, keras
+from sfl_lyrics.models.networks import NETWORKS, find_network
+from sfl_lyrics.models.sfl import build_network
 from sfl_lyrics.models.training import Schedule, predict_network, train_network
 
 rng = np.random.default_rng(0)
@@ -62,6 +64,60 @@ def test_training_stops_early_with_its_best_weights_on_all_validation_rows(monke
     assert -np.log(np.abs(1 - Y[SPLIT.validation] - p)).mean() == pytest.approx(losses[-6], 1e-4)
 
 
+def dropout(inputs):
+    return keras.layers.Dropout(0.5)(inputs[0])
+
+
+def penalised(inputs):
+    return keras.layers.Dense(3, kernel_regularizer="l2")(inputs[0])
+
+
+def arithmetic(inputs):
+    return inputs[0] * (1 + keras.layers.Dense(6)(inputs[1]))
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+@pytest.mark.parametrize(
+    "body", [*(body for _, body in NETWORKS.values()), dropout, penalised, arithmetic]
+)
+def test_the_fast_step_trains_as_keras_own_does(monkeypatch, body, n_classes):
+    def fitted():
+        y, rows = Y + (n_classes - 2) * (DEEP[:, 1] > 0), (SPLIT.fit[:48], SPLIT.validation)
+        schedule = Schedule(max_epochs=2)
+        model = train_network([DEEP, SIDE], y, *rows, schedule, body=body, weight_decay=0.5)
+        return predict_network(model, [DEEP, SIDE], SPLIT.test), model.history.history["loss"]
+
+    fast, fast_losses = fitted()
+    monkeypatch.setattr(backend, "_is_plain", lambda model: False)
+    stock, stock_losses = fitted()
+    assert fast.shape == ((60,) if n_classes == 2 else (60, 3))
+    np.testing.assert_allclose(fast, stock, atol=1e-5)
+    np.testing.assert_allclose(fast_losses, stock_losses, atol=1e-5)
+
+
+def test_an_unknown_network_gets_the_nearest_name():
+    with pytest.raises(InputError, match="'film'"):
+        find_network("flim")
+
+
+def test_the_estimator_follows_an_edited_gate_and_refuses_weights_of_another(monkeypatch):
+    def edited(deep, side, kernel, bias, ops):
+        return deep * ops.tanh(side @ kernel + bias)
+
+    X, y = np.hstack([DEEP, SIDE]), DEEP[:, 0] * SIDE[:, 0] > 0  # the paper's gate keeps signs
+    options = {"learning_rate": 0.1, "max_epochs": 8}
+    saved = SFLClassifier(max_epochs=1).fit(X, y).to_arrays()
+    released = {name: array for name, array in saved.items() if name != "gate_check"}
+    assert SFLClassifier.from_arrays(released).n_side == 4
+    for module in (sfl, estimator):
+        monkeypatch.setattr(module, "fuse", edited)
+    model = SFLClassifier(**options).fit(X, y)
+    assert SFLClassifier.from_arrays(model.to_arrays()).score(X, y) > 0.9
+    for arrays in (saved, released):
+        with pytest.raises(InputError, match="another formula"):
+            SFLClassifier.from_arrays(arrays)
+
+
 def test_the_seed_decides_the_weights():
     first, again, other = (train(seed, max_epochs=1) for seed in (1, np.int64(1), 2))
     np.testing.assert_array_equal(first.get_weights()[0], again.get_weights()[0])
@@ -83,16 +139,16 @@ def test_threads_get_their_own_seeds_and_leave_the_process_as_it_was():
 
 
 @pytest.mark.parametrize(
-    ("config", "backend"),
+    ("config", "chosen"),
     [('{"backend": "tensorflow"}', "torch"), ('{"backend": "jax"}', "jax"), ("{", "torch")],
 )
 def test_the_default_that_keras_writes_is_no_choice_of_backend(
-    tmp_path, monkeypatch, config, backend
+    tmp_path, monkeypatch, config, chosen
 ):
     (tmp_path / "keras.json").write_text(config)
     monkeypatch.setenv("KERAS_HOME", str(tmp_path))
-    monkeypatch.setattr(sfl, "find_spec", lambda name: True)  # as if all were installed
-    assert sfl._backend() == backend
+    monkeypatch.setattr(backend, "find_spec", lambda name: True)  # as if all were installed
+    assert backend._backend() == chosen
 
 
 @pytest.mark.slow

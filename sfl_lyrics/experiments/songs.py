@@ -10,14 +10,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..errors import InputError
+from ..settings import load_settings
 
 # %% ../../nbs/11_experiments/02_songs.ipynb #f6152002
-FEATURES = ["popularity", "rhyme_density", "lexical_diversity", "pronoun_ratio"]
+FEATURES = list(load_settings().study.features)
 _KEPT = ["row", "lyrics", "popularity", "detected_language", "artist_key", "duplicate_group"]
 
 
 def read_songs(
-    sources: Sequence[str], options: dict[str, Any], label: str | None = None
+    sources: Sequence[str],
+    options: dict[str, Any],
+    label: str | None = None,
+    features: Sequence[str] = FEATURES,
 ) -> dict[str, Any]:
     """Return the usable `songs` with their features and any `label` column, and a `summary`."""
     from sfl_lyrics.corpus.load import load_lyrics, summarise
@@ -34,6 +38,7 @@ def read_songs(
         summary += f"\nLeft out for having no {label}: {len(usable) - len(songs):,}."
     if songs.empty:
         raise InputError(f"There are no usable songs. {summary}")
-    songs = songs.join(structural_features(songs.lyrics, songs.detected_language))
+    measured = [name for name in features if name != "popularity"]
+    songs = songs.join(structural_features(songs.lyrics, songs.detected_language, names=measured))
     songs.attrs = {}
     return {"songs": songs.reset_index(drop=True), "summary": summary}

@@ -30,9 +30,10 @@ from ..evaluation.splits import Rows, Split, split_songs
 from ..evaluation.trial import Task
 from .clusters import Clustering
 from .parameters import data_fingerprint
-from .songs import FEATURES, read_songs
+from .songs import read_songs
 from ..models.forests import FORESTS, forest_results
-from ..models.paper_model import sfl_results
+from ..models.networks import Network, find_network
+from ..models.training import Schedule, network_results
 from ..settings import Settings
 from ..storage.cache import cached, record_time
 
@@ -42,6 +43,7 @@ class Corpus:
 
     def __init__(self, data: Sequence[str], settings: Settings, label: str | None = None) -> None:
         self.data, self.settings, self.label = list(data), settings, label
+        self.features = list(settings.study.features)
 
     @property
     def name(self) -> str:
@@ -54,7 +56,7 @@ class Corpus:
     @cached_property
     def _read(self) -> dict[str, Any]:
         read = cached(read_songs, data_fingerprint(self.data, self.settings))
-        return read(self.data, self.settings.input.model_dump(), self.label)
+        return read(self.data, self.settings.input.model_dump(), self.label, self.features)
 
     @property
     def songs(self) -> pd.DataFrame:
@@ -93,15 +95,23 @@ class Study(Corpus):
         """The songs with their classes: those of the clusters, or of the label if one is named."""
         songs = self.songs
         y = self._label_classes() if self.label else binary_target(self.clustering.labels)
-        columns = songs[FEATURES].to_numpy(float), songs.lyrics.to_numpy(object)
+        columns = songs[self.features].to_numpy(float), songs.lyrics.to_numpy(object)
         return Task(self.embeddings, *columns, y, songs.duplicate_group.to_numpy())
 
+    @cached_property
+    def classes(self) -> list[str]:
+        """The names of the classes, in the order of their numbers."""
+        return sorted(self.songs.label.unique()) if self.label else ["Class 0", "Class 1"]
+
     def _label_classes(self) -> Rows:
-        codes, classes = pd.factorize(self.songs.label, sort=True)
-        if len(classes) != 2:
-            some = ", ".join(map(repr, classes[:5]))
-            raise InputError(f"{self.label!r} must have two classes, not {len(classes)}: {some}.")
-        return np.asarray(codes)
+        if len(self.classes) < 2:
+            raise InputError(f"{self.label!r} needs two classes, and has only {self.classes[0]!r}.")
+        return np.asarray(pd.Index(self.classes).get_indexer(self.songs.label), np.int64)
+
+    @property
+    def network(self) -> Network:
+        """The network that the setting `study.fusion` names."""
+        return find_network(self.settings.study.fusion)
 
     def split(self, task: Task, seed: int) -> Split:
         """Return the stratified split of `task` under `seed`."""
@@ -112,13 +122,14 @@ class Study(Corpus):
         """What each model of Table 1 gave, under its name."""
         settings, seed = self.settings, self.settings.run.seed
         trial = self.task.trial(self.split(self.task, seed), seed)
-        size = settings.forest.model_dump() | {"max_songs": settings.umap.max_songs}
+        size, fusion = settings.forest.model_dump(), settings.study.fusion
+        schedule = Schedule(**settings.sfl.model_dump())
         import_module("sklearn.ensemble")  # Keras imports it too, and two threads at once can clash
         with ThreadPoolExecutor(1) as pool:
-            sfl = pool.submit(cached(sfl_results), trial, **settings.sfl.model_dump())
+            network = pool.submit(cached(network_results), trial, fusion, schedule)
             names = tqdm(FORESTS, "Forests", unit=" forests", delay=1)
             forests = {name: cached(forest_results)(trial, name, **size) for name in names}
-            return {"sfl": sfl.result(), **forests}
+            return {fusion: network.result(), **forests}
 
     @cached_property
     def predictions(self) -> pd.DataFrame:

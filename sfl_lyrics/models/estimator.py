@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import expit, softmax
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_consistent_length, check_random_state
@@ -20,10 +20,19 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..errors import InputError
 from ..evaluation.splits import holdout
+from .gate import NUMPY_OPS, fuse
 from .training import Schedule, train_network
 
 # %% ../../nbs/10_models/03_estimator.ipynb #50dad6fb
 _LEARNT = ("gate_", "gate_bias_", "coef_", "intercept_", "mean_", "scale_", "classes_")
+
+
+_PAPER_GATE = (0.3775407, -0.9536234)  # for weights that were saved without this check
+
+
+def _gate_check() -> NDArray[Any]:
+    deep, side, kernel, bias = np.array([[[1, -8]], [[1, 1]], [[-1, -1]], [[0.5, -1]]])
+    return np.ravel(fuse(deep, side[:, :1], kernel, bias[0], NUMPY_OPS))
 
 
 def _check_options(model: "SFLClassifier") -> None:
@@ -96,7 +105,8 @@ class SFLClassifier(ClassifierMixin, BaseEstimator):
         """Return probabilities of shape (n_songs, n_classes), in the order of `classes_`."""
         check_is_fitted(self, "coef_")  # a refused fit leaves other attributes behind
         deep, side = self._blocks(validate_data(self, X, reset=False), len(self.coef_))
-        logits = deep * expit(side @ self.gate_ + self.gate_bias_) @ self.coef_ + self.intercept_
+        fused = fuse(deep, side, self.gate_, self.gate_bias_, NUMPY_OPS)
+        logits = fused @ self.coef_ + self.intercept_
         if len(self.classes_) == 2:
             logits = np.hstack([np.zeros_like(logits), logits])
         return np.asarray(softmax(logits, axis=1), np.float64)
@@ -108,11 +118,16 @@ class SFLClassifier(ClassifierMixin, BaseEstimator):
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         """Return all that was learnt, for saving."""
-        return {name: getattr(self, name) for name in _LEARNT}
+        return {name: getattr(self, name) for name in _LEARNT} | {"gate_check": _gate_check()}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
         """Undo `to_arrays`."""
+        if not np.allclose(arrays.get("gate_check", _PAPER_GATE), _gate_check()):
+            raise InputError(
+                "This model was trained with another formula for the gate (models.gate.fuse). "
+                "Restore that formula, or fit the model again."
+            )
         model = cls(len(arrays["mean_"]) - len(arrays["coef_"]))
         for name in _LEARNT:
             setattr(model, name, arrays[name])
