@@ -6,13 +6,17 @@ BIN := .venv/bin
 READY := .venv/installed
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: paper audit test test-all lint sync notebooks export lab docs benchmark
+.PHONY: paper audit article test test-all lint sync notebooks export lab docs benchmark
 
-paper: $(READY)  ## the paper's table, figures and report; DATA=... for your own songs
+paper: sync  ## the paper's table, figures and report; DATA=... for your own songs
 	@$(BIN)/sfl-lyrics run "$(DATA)" --out out/paper $(ARGS)
 
-audit: $(READY)  ## the paper's claims against controls
+audit: sync  ## the paper's claims against controls
 	@$(BIN)/sfl-lyrics audit "$(DATA)" --out out/audit $(ARGS)
+
+article: sync  ## paper/results/article.pdf, from real corpora, which it downloads
+	@mkdir -p out
+	$(BIN)/papermill paper/article/article.ipynb out/article.ipynb --log-output -p out paper/results
 
 test: lint sync notebooks  ## all that CI runs
 	$(BIN)/pytest -q
@@ -25,8 +29,8 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-sync: $(READY)
-	$(BIN)/python tools/export.py --check
+sync: $(READY)  ## stop if a notebook was edited and not exported
+	@$(BIN)/python tools/export.py --check
 
 notebooks: $(READY)
 	SFL_LYRICS_CACHE="$(CURDIR)/.venv/cache" $(BIN)/nbdev-test --n-workers 2

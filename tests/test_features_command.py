@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from sfl_lyrics.cli import main
 from sfl_lyrics.commands import features as command
 from sfl_lyrics.commands import stream
-from sfl_lyrics.commands.inputs import refuse_overwrite
 from sfl_lyrics.corpus.demo import demo_corpus
 from sfl_lyrics.embedding.sentences import embed
 from sfl_lyrics.errors import InputError
@@ -69,7 +69,20 @@ def test_other_names_of_an_input_and_its_folder_are_refused(songs, tmp_path):
     (tmp_path / "alias.csv").hardlink_to("songs.csv")
     for out in ("alias.csv", tmp_path, "nowhere/../songs.csv"):
         with pytest.raises(InputError, match="would replace"):
-            refuse_overwrite(out, ["songs.csv"], SETTINGS)
+            command.features(["songs.csv"], out, SETTINGS)
+
+
+def test_a_forgotten_output_name_costs_no_catalogue(songs, tmp_path):
+    """The shell turns `--out *.csv` into `--out first.csv songs.csv`."""
+    (tmp_path / "first.csv").write_bytes(before := (tmp_path / "songs.csv").read_bytes())
+    assert main(["features", "--out", "first.csv", "songs.csv"]) == 2
+    assert (tmp_path / "first.csv").read_bytes() == before
+
+
+def test_the_users_columns_are_kept_and_a_second_run_replaces_the_first(songs):
+    for keep in ([], ["--keep", "theme"]):
+        assert main(["features", "songs.csv", "--out", "out.csv", *keep]) == 0
+    assert pd.read_csv("out.csv")["theme"].tolist() == songs["theme"].tolist()
 
 
 def test_a_missing_extra_is_named(monkeypatch):

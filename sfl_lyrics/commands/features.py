@@ -16,7 +16,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .inputs import refuse_overwrite
+from ..catalogue.base import with_songs
+from .inputs import writing
 from .stream import stream_songs
 from ..corpus.summary import Summary
 from ..embedding.encoder import Encoder
@@ -27,14 +28,14 @@ from ..storage.tables import array_writer, write_chunks
 
 # %% ../../nbs/14_commands/08_features.ipynb #c863bae3
 def _measure(
-    songs: pd.DataFrame, *, extended: bool, encoder: Encoder | None
+    songs: pd.DataFrame, *, extended: bool, keep: Sequence[str], encoder: Encoder | None
 ) -> tuple[pd.DataFrame, NDArray[np.float32] | None]:
     """Return the prepared songs' rows of the output table, and their embeddings."""
     ok = (songs["status"] == "ok").to_numpy()
     lyrics = songs["lyrics"][ok]
     measured = structural_features(lyrics, songs["detected_language"][ok], extended=extended)
-    table = songs[["row", "title", "artist", "popularity"]].join(measured)
-    table = table.join(songs[["detected_language", "status"]])
+    results = songs[["popularity"]].join(measured).join(songs["detected_language"])
+    table = with_songs(songs, results, keep)
     if encoder is None:
         return table, None
     found = embed_with(encoder, lyrics)
@@ -50,16 +51,16 @@ def features(
     *,
     embeddings: Path | None = None,
     extended: bool = False,
+    keep: Sequence[str] = (),
     scheduler: str | None = None,
 ) -> None:
     """Write the features of the songs in `data` to `out`, and their `embeddings` if asked."""
-    for path in filter(None, (out, embeddings)):
-        refuse_overwrite(path, data, settings)
+
     summary = Summary()
 
     def tables() -> Iterator[pd.DataFrame]:
         encoder = Encoder(**settings.encoder.model_dump()).resolved() if embeddings else None
-        measure = partial(_measure, extended=extended, encoder=encoder)
+        measure = partial(_measure, extended=extended, keep=keep, encoder=encoder)
         for table, vectors in stream_songs(
             measure, data, settings, summary, scheduler=scheduler, transformer=encoder is not None
         ):
@@ -67,7 +68,10 @@ def features(
                 append(vectors)
             yield table
 
-    with array_writer(embeddings) if embeddings else nullcontext() as append:
+    with (
+        writing(data, settings, out, embeddings),
+        array_writer(embeddings) if embeddings else nullcontext() as append,
+    ):
         write_chunks(tables(), out)
     print(summary, file=sys.stderr)
     print(f"Wrote {out}" + (f" and {embeddings}" if embeddings else ""))
