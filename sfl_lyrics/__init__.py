@@ -8,7 +8,9 @@ __all__ = ['ArchetypeModel', 'Archetypes', 'InputError', 'LyricsClassifier', 'SF
            'structural_features']
 
 # %% ../nbs/00_package.ipynb #04a57692
+import sys
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -66,3 +68,18 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return sorted([*_HOMES, "__version__"])
+
+# %% ../nbs/00_package.ipynb #689b582b
+_LOADED: dict[str, set[bytes]] = {}
+
+
+class _NoteSource:
+    @staticmethod
+    def find_spec(name: str, path: Any, target: Any = None) -> None:
+        if name.startswith("sfl_lyrics."):
+            file = Path(path[0], f"{name.rpartition('.')[2]}.py")
+            if file.is_file():
+                _LOADED.setdefault(name, set()).add(file.read_bytes())
+
+
+sys.meta_path.insert(0, _NoteSource())

@@ -4,7 +4,6 @@ import pytest
 
 from sfl_lyrics import InputError, SFLClassifier, embed, expected_calibration_error
 from sfl_lyrics.clustering.reduce import reduce
-from sfl_lyrics.clustering.target import choose_rule
 from sfl_lyrics.embedding.encoder import Encoder
 from sfl_lyrics.evaluation.intervals import relative_gain, verdict
 from sfl_lyrics.evaluation.metrics import clipped, score
@@ -18,7 +17,7 @@ SECTIONS = load_settings().model_dump()
 VALUES = {key: value for section in SECTIONS.values() for key, value in section.items()}
 VALUES |= {"encoder": VALUES["name"], "n_bins": VALUES["ece_bins"]}
 WITH_DEFAULTS = [
-    *(Encoder, embed, reduce, choose_rule, split_songs, train_network, SFLClassifier, Budget),
+    *(Encoder, embed, reduce, split_songs, train_network, SFLClassifier, Budget),
     *(fit_forest, score, clipped, expected_calibration_error, relative_gain, verdict),
 ]
 
