@@ -676,6 +676,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                         'sfl_lyrics.corpus.demo._pick_theme': ( '04_corpus/demo.html#_pick_theme',
                                                                                 'sfl_lyrics/corpus/demo.py'),
                                         'sfl_lyrics.corpus.demo._song': ('04_corpus/demo.html#_song', 'sfl_lyrics/corpus/demo.py'),
+                                        'sfl_lyrics.corpus.demo._stanza': ('04_corpus/demo.html#_stanza', 'sfl_lyrics/corpus/demo.py'),
                                         'sfl_lyrics.corpus.demo.demo_corpus': ( '04_corpus/demo.html#demo_corpus',
                                                                                 'sfl_lyrics/corpus/demo.py')},
             'sfl_lyrics.corpus.duplicates': { 'sfl_lyrics.corpus.duplicates._components': ( '04_corpus/duplicates.html#_components',

@@ -22,7 +22,7 @@ def test_themes_come_in_their_planted_shares(songs):
 
 
 def test_songs_are_short_and_popularity_is_in_range(songs):
-    assert songs["lyrics"].str.split().str.len().between(80, 130).all()
+    assert songs["lyrics"].str.split().str.len().between(28, 55).all()
     assert songs["popularity"].between(0, 100).all()
 
 

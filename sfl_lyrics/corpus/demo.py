@@ -107,27 +107,25 @@ def _line(theme: Theme, personal: float, ending: str, random: Random) -> str:
     return line[0].upper() + line[1:]
 
 # %% ../../nbs/04_corpus/02_demo.ipynb #2a3d0d33
+def _stanza(voices: list[Theme], scheme: str, personal: float, random: Random) -> list[str]:
+    families = zip("abcd", random.sample(_ENDINGS, 4), strict=True)
+    unused = {letter: random.sample(family, 4) for letter, family in families}
+    return [
+        _line(voice, personal, unused[letter].pop(), random)
+        for voice, letter in zip(voices, scheme, strict=True)
+    ]
+
+
 def _lyrics(theme: Theme, scheme: str, random: Random) -> str:
     others = [other for other in THEMES.values() if other is not theme]
-    borrowed = 0.5 * random.betavariate(0.8, 1.6)
+    borrowed = random.sample(others, random.choices((0, 1, 2), (6, 3, 1))[0])
+    voices = random.sample([theme] * (4 - len(borrowed)) + borrowed, 4)
     personal = random.gauss(theme.personal, 0.15)
-    stanzas = []
-    for _ in range(4):
-        families = random.sample(_ENDINGS, 4)
-        unused = {
-            letter: random.sample(family, 4)
-            for letter, family in zip("abcd", families, strict=True)
-        }
-        voices = [random.choice(others) if random.random() < borrowed else theme for _ in scheme]
-        stanzas.append(
-            "\n".join(
-                _line(voice, personal, unused[letter].pop(), random)
-                for voice, letter in zip(voices, scheme, strict=True)
-            )
-        )
+    verse = _stanza(voices, scheme, personal, random)
+    refrain = _stanza([theme] * 2, scheme[:2], personal, random)
     if random.random() < 0.5:
-        stanzas[3] = stanzas[1]
-    return "\n\n".join(stanzas)
+        refrain[1] = refrain[0]
+    return "\n\n".join(map("\n".join, (verse, refrain)))
 
 # %% ../../nbs/04_corpus/02_demo.ipynb #9c3fe00a
 _SONGS_PER_ARTIST = 10
