@@ -1,4 +1,4 @@
-# Needs only Python 3.11+ and make. Every target creates .venv first if need be.
+# Every target creates .venv first if need be. docs/install.md has the same steps without make.
 PYTHON ?= python3
 DATA ?= demo
 ARGS ?=
@@ -6,7 +6,7 @@ BIN := .venv/bin
 READY := .venv/installed
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: paper audit article test test-all lint sync notebooks export lab docs benchmark
+.PHONY: paper audit article test test-all sync export lab docs
 
 paper: sync  ## the paper's table, figures and report; DATA=... for your own songs
 	@$(BIN)/sfl-lyrics run "$(DATA)" --out out/paper $(ARGS)
@@ -18,22 +18,14 @@ article: sync  ## paper/results/article.pdf, from real corpora, which it downloa
 	@mkdir -p out
 	$(BIN)/papermill paper/article/article.ipynb out/article.ipynb --log-output -p out paper/results
 
-test: lint sync notebooks  ## all that CI runs
-	$(BIN)/pytest -q
+test: $(READY)  ## all that CI runs
+	$(BIN)/python tools/check.py
 
-test-all: test  ## and the slow tests: wheel, browser, Dask
-	$(BIN)/pytest -q -m slow
-
-lint: $(READY)
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+test-all: $(READY)  ## and the slow tests: wheel, browser, Dask, the manual's commands
+	$(BIN)/python tools/check.py -m ""
 
 sync: $(READY)  ## stop if a notebook was edited and not exported
 	@$(BIN)/python tools/export.py --check
-
-notebooks: $(READY)
-	SFL_LYRICS_CACHE="$(CURDIR)/.venv/cache" $(BIN)/nbdev-test --n-workers 2
 
 export: $(READY)  ## after editing a notebook: format, clean and export
 	$(BIN)/ruff check -q --select I --fix nbs paper
@@ -48,10 +40,6 @@ lab: $(READY)
 docs: $(READY)  ## the notebooks as a site, in _docs/; needs Quarto
 	@command -v quarto >/dev/null || { echo "This needs Quarto: https://quarto.org"; exit 2; }
 	$(BIN)/nbdev-docs
-
-benchmark: $(READY)  ## speed beside the peers; DATA must be a large real corpus
-	$(BIN)/pip install -q -c constraints.txt openvino fast_hdbscan
-	$(BIN)/python -m benchmarks.speed "$(DATA)" $(ARGS)
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

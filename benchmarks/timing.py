@@ -71,21 +71,34 @@ def process(*command: Any, **environment: Any) -> Timing:
         return Timing(took, peak / 1e9, output.read())
 
 
+HEADER = ["what", "time", "peer", "its time", "times as fast"]
+
+
+def shown(took: float) -> str:
+    """Write a time in seconds, or in milliseconds if it is short."""
+    if took < 0.1:
+        return f"{1000 * took:.1f} ms"
+    return f"{took:,.{0 if took > 20 else 1 if took > 2 else 2}f} s"
+
+
+def versus(what: str, ours: float, peer: str, theirs: float) -> list[str]:
+    """Return a row that goes under `HEADER`."""
+    return [what, shown(ours), peer, shown(theirs), f"{theirs / ours:.{2 - (theirs > ours)}f}"]
+
+
 def hardware() -> str:
     """Describe this machine."""
-    from sfl_lyrics.embedding.encoder import best_device, cpu_precision
-
-    name = platform.processor()
+    name, info = platform.processor(), ""
     with suppress(OSError, IndexError):
-        name = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0]
-    memory = psutil.virtual_memory().total / 2**30
-    return f"{name}, {os.cpu_count()} cores, {memory:.0f} GiB, {best_device()}, {cpu_precision()}"
+        info = Path("/proc/cpuinfo").read_text()
+        name = re.findall(r"model name\s*: (.*)", info)[0]
+    return f"{name}{' with bfloat16' * ('_bf16' in info)}, {os.cpu_count()} cores"
 
 
 def publish(page: str, name: str, rows: list[list[str]], note: str = "") -> None:
     """Put a table between the marks `<!-- name -->` and `<!-- end -->` of a page in docs/."""
     lines = [f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(rows[0]), *rows[1:])]
-    table = "\n".join([*lines, "", f"{note} Hardware: {hardware()}.".strip()])
+    table = "\n".join([*lines, "", f"{note} CPU: {hardware()}.".strip()])
     print(table, flush=True)
     path = ROOT / "docs" / page
     before, rest = path.read_text().split(mark := f"<!-- {name} -->\n")

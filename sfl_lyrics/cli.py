@@ -13,6 +13,7 @@ import sys
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -204,6 +205,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (InputError, OSError) as error:
         print(f"sfl-lyrics: {error}", file=sys.stderr)
         return 2
+    except ModuleNotFoundError as error:
+        print(f"sfl-lyrics: This needs {error.name}; see docs/install.md.", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         print(
             "sfl-lyrics: interrupted. What was cached so far will be used again.", file=sys.stderr
@@ -215,6 +219,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 def program() -> int:
     """Run `main` as a program of its own."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):  # on Windows, a redirected one lacks most scripts
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Imports make many objects that never die. Searching them for cycles, again and again
     # and then on the way out, would be a fifth of a short command's time.
     gc.set_threshold(200_000)

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -14,6 +15,7 @@ import pytest
 from papermill import inspect_notebook
 
 import sfl_lyrics
+from sfl_lyrics.cli import main
 from sfl_lyrics.experiments.parameters import PARAMETERS
 
 ROOT = Path(__file__).parents[1]
@@ -119,3 +121,20 @@ def test_help_imports_nothing_heavy():
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0
     assert "audit" in done.stdout
+
+
+def test_redirected_output_takes_any_script(tmp_path):
+    script = (
+        "import sfl_lyrics.cli as c; c.main = lambda: print('\\ud2b8\\ub85c\\ud2b8'); c.program()"
+    )
+    legacy = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], env=legacy).decode().strip()
+        == "트로트"
+    )
+
+
+def test_a_library_that_is_not_installed_is_one_message(monkeypatch, tmp_path, capsys):
+    monkeypatch.setitem(sys.modules, "sfl_lyrics.commands.features", None)
+    assert main(["features", "demo", "--out", str(tmp_path / "out.csv")]) == 2
+    assert "docs/install.md" in capsys.readouterr().err

@@ -7,22 +7,24 @@ project and compares.
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 
-def modules(project: Path) -> dict[Path, bytes]:
+def modules(project: Path) -> dict[Path, str]:
     """Return the contents of each module in a project, by its relative path."""
     paths = (project / "sfl_lyrics").rglob("*.py")
-    return {path.relative_to(project): path.read_bytes() for path in paths}
+    return {path.relative_to(project): path.read_text("utf-8") for path in paths}
 
 
-def exported(project: Path) -> dict[Path, bytes]:
+def exported(project: Path) -> dict[Path, str]:
     """Return the modules that the project's notebooks give."""
     with TemporaryDirectory() as folder:
         shutil.copytree(project / "nbs", Path(folder, "nbs"))
         shutil.copy(project / "pyproject.toml", folder)
-        subprocess.run([Path(sys.executable).with_name("nbdev-export")], cwd=folder, check=True)
+        nbdev = Path(sysconfig.get_path("scripts"), "nbdev-export")
+        subprocess.run([nbdev], cwd=folder, check=True)
         return modules(Path(folder))
 
 
@@ -35,7 +37,7 @@ def main(project: Path, *, check: bool) -> int:
             print(f"{path} differs from the notebooks. Run: make export")
         elif path in new:
             (project / path).parent.mkdir(parents=True, exist_ok=True)
-            (project / path).write_bytes(new[path])
+            (project / path).write_text(new[path], "utf-8", newline="\n")
         else:
             (project / path).unlink()
     return int(check and bool(stale))
