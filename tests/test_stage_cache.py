@@ -1,8 +1,8 @@
 import os
-import shutil
-import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -10,10 +10,11 @@ import pytest
 
 import sfl_lyrics
 from sfl_lyrics.cli import main
+from sfl_lyrics.embedding.store import EmbeddingCache
 from sfl_lyrics.errors import InputError
 from sfl_lyrics.storage.atomic import atomic_file
 from sfl_lyrics.storage.cache import cached
-from sfl_lyrics.storage.fingerprint import fingerprint
+from sfl_lyrics.storage.fingerprint import code_fingerprint, fingerprint
 
 CALLS = []
 
@@ -58,10 +59,13 @@ def test_an_unusable_cache_costs_only_time(folder, capsys):
 
 def test_clearing_leaves_other_files(folder, capsys):
     cached(stage)(2)
-    (folder / "stages" / "mine.txt").write_text("mine")
+    EmbeddingCache(fingerprint("encoder")).put(["song"], np.ones((1, 2), np.float32))
+    mine = {folder / "stages" / "tour-2019.zip", folder / "embeddings" / "mine.sqlite"}
+    for path in mine:
+        path.write_text("mine")
     assert main(["cache"]) == main(["cache", "--clear"]) == 0
-    assert capsys.readouterr().out.count("empty") == 3
-    assert [path.name for path in (folder / "stages").iterdir()] == ["mine.txt"]
+    assert capsys.readouterr().out.count("empty") == 2
+    assert set(folder.glob("*/*")) == mine
 
 
 def test_different_values_have_different_fingerprints():
@@ -98,19 +102,78 @@ def test_a_folder_is_known_by_the_files_that_are_read(tmp_path, name, counts):
     assert (fingerprint(tmp_path) != before) == counts
 
 
-def test_edited_code_invalidates_only_what_imports_it(tmp_path):
-    shutil.copytree(Path(sfl_lyrics.__file__).parent, tmp_path / "sfl_lyrics")
-    script = """from sfl_lyrics.storage.fingerprint import code_fingerprint as f
-print(f("sfl_lyrics.experiments.songs"), f("sfl_lyrics.clustering.reduce"))"""
+@pytest.fixture
+def package(tmp_path, monkeypatch):
+    """A package of three modules, in which `outer` imports `inner`."""
+    (root := tmp_path / "sfl_lyrics").mkdir()
+    sources = {
+        "inner": "VALUE = 1",
+        "outer": "def stage():\n    from .inner import VALUE\n    return VALUE",
+        "apart": "",
+    }
+    for name, source in sources.items():
+        (root / f"{name}.py").write_text(source)
+    monkeypatch.setattr(sfl_lyrics, "__file__", str(root / "__init__.py"))
+    monkeypatch.setattr(sfl_lyrics, "__path__", [str(root), *sfl_lyrics.__path__])
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    yield root
+    restart()
 
-    def keys(addition):
-        with (tmp_path / "sfl_lyrics/features/words.py").open("a") as file:
-            file.write(addition)
-        return subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).split()
 
-    first, commented, edited = keys(""), keys("\n# a comment\n"), keys("\nLIMIT = 3\n")
+def restart():
+    for name in ("sfl_lyrics.inner", "sfl_lyrics.outer"):
+        sys.modules.pop(name, None)
+        sfl_lyrics._LOADED.pop(name, None)
+
+
+def test_edited_code_invalidates_only_what_imports_it(package):
+    def keys(source):
+        (package / "inner.py").write_text(source)
+        return [code_fingerprint(f"sfl_lyrics.{name}") for name in ("outer", "apart")]
+
+    first, commented, edited = map(keys, ["VALUE = 1", "VALUE = 1  # a comment", "VALUE = 2"])
     assert first == commented
     assert [a == b for a, b in zip(first, edited, strict=True)] == [False, True]
+
+
+def test_old_code_in_a_kernel_never_fills_the_new_codes_entry(package, capsys):
+    def result():
+        return cached(import_module("sfl_lyrics.outer").stage)()
+
+    assert result() == 1
+    (package / "inner.py").write_text("VALUE = 2")
+    assert result() == 1
+    assert "Restart the kernel" in capsys.readouterr().err
+    restart()
+    assert result() == 2
+
+
+def test_a_module_that_does_not_exist_is_an_error():
+    with pytest.raises(ModuleNotFoundError, match="nosuch"):
+        code_fingerprint("sfl_lyrics.nosuch")
+
+
+def test_a_corpus_checksum_counts_as_code(package):
+    keys = set()
+    for checksum in "ab":
+        (package / "corpus.sha256").write_text(checksum)
+        keys.add(code_fingerprint("sfl_lyrics.outer"))
+    assert len(keys) == 2
+
+
+def test_the_keras_backend_is_in_the_key_and_a_loaded_one_comes_first(monkeypatch):
+    monkeypatch.delitem(sys.modules, "keras", raising=False)
+    for backend in ("torch", "jax", "torch"):
+        monkeypatch.setenv("KERAS_BACKEND", backend)
+        cached(stage)(1)
+    assert CALLS == [1, 1]
+    monkeypatch.setitem(sys.modules, "keras", Mock(**{"backend.backend.return_value": "numpy"}))
+    cached(stage)(1)
+    assert CALLS == [1, 1, 1]
+
+
+def test_a_function_that_is_defined_again_is_computed_again():
+    assert [cached(function)() for function in (lambda: 1, lambda: 2)] == [1, 2]
 
 
 def test_a_locked_file_is_named_and_kept(tmp_path, monkeypatch):

@@ -6,22 +6,32 @@
 __all__ = ['show_cache']
 
 # %% ../../nbs/14_commands/13_housekeeping.ipynb #2b2f64a7
+import re
 import shutil
 
 from tqdm import tqdm
 
+from ..storage.atomic import SCRATCH
 from ..storage.cache import cache_folder
 
 # %% ../../nbs/14_commands/13_housekeeping.ipynb #c7eda083
+_ENTRIES = {
+    "embeddings": r"[0-9a-f]{32}\.sqlite(-journal)?",
+    "stages": r"[\w<>]+-[0-9a-f]{32}\.zip",
+}
+
+
 def show_cache(*, clear: bool = False) -> None:
     """Print the size of each part of the cache, after emptying it if `clear`."""
     print(cache_folder())
-    for name, pattern in {"embeddings": "*.sqlite*", "stages": "*-*.zip"}.items():
-        folder = cache_folder() / name
-        if clear:
-            for path in folder.glob(pattern):
-                path.unlink(missing_ok=True)
-            for path in folder.glob(".partial-*"):  # left by a killed run
+    for name, pattern in _ENTRIES.items():
+        size = 0
+        for path in (cache_folder() / name).glob("*"):
+            if path.is_file() and re.fullmatch(pattern, path.name):
+                if clear:
+                    path.unlink(missing_ok=True)
+                else:
+                    size += path.stat().st_size
+            elif clear and SCRATCH.fullmatch(path.name):  # left by a killed run
                 shutil.rmtree(path, ignore_errors=True)
-        size = sum(path.stat().st_size for path in folder.rglob(pattern))
         print(f"{name:<12}{tqdm.format_sizeof(size, 'B') if size else 'empty'}")

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any
 
 import sfl_lyrics
-from ..embedding.encoder import Encoder, best_device
+from ..embedding.device import best_device
+from ..embedding.encoder import Encoder
 from ..errors import InputError
 from ..experiments.parameters import data_fingerprint
 from ..settings import Settings, project_file
@@ -27,7 +28,8 @@ MANIFEST = "manifest.json"
 
 def describe_run(command: str, data: Sequence[str], settings: Settings) -> dict[str, Any]:
     """Return the part of the manifest that is known before the run."""
-    sources = sorted(Path(sfl_lyrics.__file__).parent.rglob("*.py"))
+    package, encoder = Path(sfl_lyrics.__file__).parent, Encoder(**settings.encoder.model_dump())
+    sources = sorted(path for path in package.rglob("*.*") if "__pycache__" not in path.parts)
     paper = project_file("paper")
     sources += sorted(p for p in [*paper.glob("*.*"), *paper.glob("audit/*.*")] if p.is_file())
     return {
@@ -37,8 +39,8 @@ def describe_run(command: str, data: Sequence[str], settings: Settings) -> dict[
         "data": ", ".join(Path(source).resolve().name for source in data),
         "data_hash": data_fingerprint(data, settings),
         "settings": settings.model_dump(),
-        "encoder": vars(Encoder(**settings.encoder.model_dump()).resolved()),
-        "device": best_device(),
+        "encoder": encoder.resolved().record(),
+        "device": best_device(encoder.device),
         "code_hash": fingerprint(sources, project_file("settings.ini")),
         "versions": {"python": platform.python_version(), "sfl-lyrics": sfl_lyrics.__version__}
         | library_versions(),
