@@ -22,7 +22,8 @@ from .errors import InputError, unknown
 
 # %% ../nbs/02_settings.ipynb #f2953478
 Share = Annotated[float, Field(gt=0, lt=1)]
-OptionalText = Annotated[str | None, BeforeValidator(lambda text: text or None)]
+_EMPTY_IS_NONE = BeforeValidator(lambda text: text or None)
+OptionalText = Annotated[str | None, _EMPTY_IS_NONE]
 
 
 def _names(text: object) -> object:
@@ -52,8 +53,9 @@ class InputSettings(Section):
 class EncoderSettings(Section):
     name: str = Field(min_length=1)
     revision: str = Field(min_length=1)
-    max_tokens: int = Field(ge=3)
+    max_tokens: Annotated[Annotated[int, Field(ge=3)] | None, _EMPTY_IS_NONE]
     precision: Literal["auto", "float32", "bfloat16", "float16", "int8"]
+    device: str = Field(pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")
 
 # %% ../nbs/02_settings.ipynb #2f99f126
 class UmapSettings(Section):
