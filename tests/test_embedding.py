@@ -76,7 +76,9 @@ def test_a_long_job_goes_to_workers_which_give_the_same_bits(cache, monkeypatch)
 
 def test_only_new_songs_are_embedded(cache, monkeypatch):
     first, seen = embed(SONGS[:2]), []
-    monkeypatch.setattr(sentences, "encode", lambda e, texts: seen.extend(texts) or encode(e, texts))
+    monkeypatch.setattr(
+        sentences, "encode", lambda e, texts: seen.extend(texts) or encode(e, texts)
+    )
     both = embed(pd.Series([*SONGS[:4], SONGS[3]], index=[5] * 5))
     assert sorted(seen) == sorted(SONGS[2:4])
     np.testing.assert_array_equal(both[:2], first)

@@ -37,7 +37,7 @@ def cpu_has(*features: str) -> bool:
     """Say whether this CPU is known to have any of the instruction sets in `features`."""
     import torch
 
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities: dict[str, bool] = getattr(torch.cpu, "get_capabilities", dict)()
     return any(capabilities.get(feature) for feature in features)
 
 
