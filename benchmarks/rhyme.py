@@ -1,6 +1,6 @@
-"""Score `rhyme_scheme` on annotated verse, and rank sources of songs by multi-syllable rhyme.
+"""Score `rhyme_scheme` on annotated verse.
 
-    python benchmarks/rhyme.py STANZAS.parquet [--songs SONGS.parquet]
+    python benchmarks/rhyme.py STANZAS.parquet
 
 STANZAS has the columns `poet`, `scheme` ("a b a b") and `stanza`, as taken from the Chicago Rhyming
 Poetry Corpus of Morgan Sonderegger and Sravana Reddy. SONGS has `lyrics` and `source`.
@@ -46,31 +46,12 @@ def score(stanzas: pd.DataFrame) -> dict[str, float]:
     }
 
 
-def rank_sources(path: str, per_source: int = 400) -> pd.DataFrame:
-    """Return the mean rhyme features of a seeded sample of each source's cleaned songs."""
-    from sfl_lyrics.corpus.load import load_lyrics
-    from sfl_lyrics.features.structure import structural_features
-
-    sample = pd.read_parquet(path).sample(frac=1, random_state=0).groupby("source").head(per_source)
-    songs = load_lyrics(sample).query("status == 'ok'")
-    features = structural_features(songs["lyrics"], songs["detected_language"], extended=True)
-    means = features[["multisyllable_rhyme", "internal_rhyme", "rhyme_density"]]
-    return means.groupby(songs["source"]).mean().sort_values("multisyllable_rhyme", ascending=False)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("stanzas")
-    parser.add_argument("--songs")
     arguments = parser.parse_args()
     stanzas = pd.read_parquet(arguments.stanzas)
     seen = stanzas["poet"].isin(DEVELOPMENT_POETS)
     parts = {"development": stanzas[seen], "held out": stanzas[~seen], "all": stanzas}
     scores = {name: score(part) for name, part in parts.items() if len(part)}
     print(pd.DataFrame.from_dict(scores, orient="index").round(3).to_string())
-    if arguments.songs:
-        print(rank_sources(arguments.songs).round(3).to_string())
-
-
-if __name__ == "__main__":
-    main()

@@ -1600,7 +1600,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
             'sfl_lyrics.parallel': { 'sfl_lyrics.parallel._call': ('parallel.html#_call', 'sfl_lyrics/parallel.py'),
                                      'sfl_lyrics.parallel._in_workers': ('parallel.html#_in_workers', 'sfl_lyrics/parallel.py'),
                                      'sfl_lyrics.parallel._on_columns': ('parallel.html#_on_columns', 'sfl_lyrics/parallel.py'),
-                                     'sfl_lyrics.parallel._package': ('parallel.html#_package', 'sfl_lyrics/parallel.py'),
                                      'sfl_lyrics.parallel._pool': ('parallel.html#_pool', 'sfl_lyrics/parallel.py'),
                                      'sfl_lyrics.parallel._start_worker': ('parallel.html#_start_worker', 'sfl_lyrics/parallel.py'),
                                      'sfl_lyrics.parallel.count_workers': ('parallel.html#count_workers', 'sfl_lyrics/parallel.py'),

@@ -20,6 +20,7 @@ from pathlib import Path
 from threading import Thread
 from typing import Any, TypeVar
 
+import sfl_lyrics
 from .errors import InputError
 
 # %% ../nbs/02_parallel.ipynb #2f92c075
@@ -63,16 +64,14 @@ def _pool(workers: int) -> Any:
 # %% ../nbs/02_parallel.ipynb #5b1fb564
 def count_workers() -> int:
     """Return how many processes should share a large job; 1 means this process alone."""
-    import psutil
     from joblib import cpu_count
 
-    started = psutil.Process().create_time()
-    edited = any(path.stat().st_mtime > started for path in _package().rglob("*.py"))
+    edited = any(
+        sources != {Path(str(sys.modules[name].__file__)).read_bytes()}
+        for name, sources in sfl_lyrics._LOADED.items()
+        if name in sys.modules
+    )
     return 1 if edited or multiprocessing.parent_process() else min(cpu_count(), MOST_WORKERS)
-
-
-def _package() -> Path:
-    return Path(sys.modules["sfl_lyrics"].__path__[0])
 
 # %% ../nbs/02_parallel.ipynb #5b080ab7
 _unpacked = lru_cache(maxsize=1)(pickle.loads)

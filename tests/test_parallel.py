@@ -3,6 +3,7 @@ import os
 import pandas as pd
 import pytest
 
+import sfl_lyrics
 from sfl_lyrics import parallel
 from sfl_lyrics.corpus.demo import demo_corpus
 from sfl_lyrics.errors import InputError
@@ -50,9 +51,8 @@ def test_a_worker_that_dies_is_one_message_and_the_next_job_runs(workers):
     assert list(parallel.map_chunks(sum, [[1], [2]])) == [1, 2]
 
 
-def test_no_worker_imports_code_that_was_exported_after_the_start(tmp_path, monkeypatch):
-    monkeypatch.setattr(parallel, "_package", lambda: tmp_path)
+def test_no_worker_imports_code_that_was_exported_after_the_start(monkeypatch):
     monkeypatch.setattr("joblib.cpu_count", lambda: 4)
     assert parallel.count_workers() == 4
-    (tmp_path / "edited.py").touch()
+    monkeypatch.setitem(sfl_lyrics._LOADED, "sfl_lyrics.errors", {b"an older source"})
     assert parallel.count_workers() == 1
