@@ -72,9 +72,10 @@ class HdbscanSettings(Section):
 
 
 class TargetSettings(Section):
-    rule: Literal["auto", "eom", "balanced"]
+    rule: Literal["auto", "eom", "two_means", "balanced"]
     lowest_share: float = Field(ge=0, le=0.5)
     highest_share: float = Field(ge=0.5, le=1)
+    min_kappa: float = Field(ge=0, le=1)
 
 # %% ../nbs/02_settings.ipynb #70b3f68f
 class StudySettings(Section):
