@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist
+from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import NearestNeighbors
@@ -17,8 +18,14 @@ from sfl_lyrics import InputError
 from sfl_lyrics.clustering.hierarchy import balanced_height, cluster
 from sfl_lyrics.clustering.profile import homogeneity
 from sfl_lyrics.clustering.reduce import nearest, neighbour_graph, reduce
-from sfl_lyrics.clustering.target import binary_target, choose_rule
-from sfl_lyrics.experiments.clusters import Clustering
+from sfl_lyrics.clustering.target import (
+    binary_target,
+    is_steady,
+    least_kappa,
+    recurring_clusters,
+    two_means,
+)
+from sfl_lyrics.experiments.clusters import Clustering, ClusterRun
 from sfl_lyrics.settings import load_settings
 
 
@@ -65,19 +72,75 @@ def test_the_balanced_cut_is_the_best_of_all_cuts(seed):
     assert miss(balanced_height(merges)) == min(map(miss, merges[:, 2]))
 
 
-def test_one_big_cloud_gets_the_balanced_cut():
+def test_one_big_cloud_is_no_dominant_cluster_and_the_balanced_cut_halves_it():
     rng = np.random.default_rng(0)
     layout = np.vstack([rng.normal(0, 1, (960, 2)), rng.normal(9, 0.1, (40, 2))])
     selections = cluster(layout, min_cluster_size=35, min_samples=15)
-    assert choose_rule(selections) == "balanced"
-    assert choose_rule(selections, rule="eom") == "eom"
+    assert not is_steady([selections["eom"]] * 3)
     assert binary_target(selections["balanced"]).mean() == pytest.approx(0.5, abs=0.05)
 
 
 def test_noise_is_never_class_0():
     assert binary_target(np.array([-1, -1, -1, 0, 1])).tolist() == [1, 1, 1, 0, 1]
-    with pytest.raises(InputError, match="all 9 songs noise"):
-        choose_rule({"eom": np.full(9, -1), "balanced": np.full(9, -1)})
+    settings = load_settings(overrides=["target.rule=eom"])
+    with pytest.raises(InputError, match="all 25 songs noise"):
+        _ = Clustering(unit(25), range(25), settings, 0).labels
+
+
+def test_kappa_worked_on_paper():
+    # They agree on 8 of 10 songs, and by chance would on 5: (0.8 - 0.5) / (1 - 0.5).
+    one, other = np.repeat([0, 1], 5), np.array([0, 0, 0, 0, -1, 0, 2, 2, 1, 1])
+    assert least_kappa([one, one, other]) == pytest.approx(0.6)
+    assert least_kappa([np.zeros(10, int)] * 2) == 0
+    assert is_steady([one, other], min_kappa=0.5)
+    assert not is_steady([one, other])
+
+
+@given(st.integers(0, 1000))
+def test_recurring_clusters_are_those_that_sets_find(seed):
+    rng = np.random.default_rng(seed)
+    first = rng.permutation(np.arange(30) % 4 - 1)
+    runs = [first, *(np.where(rng.random(30) < 0.3, rng.integers(-1, 5, 30), first) for _ in "ab")]
+
+    def clusters(run):
+        return [set(np.flatnonzero(run == k)) for k in range(run.max() + 1)]
+
+    assert recurring_clusters(runs) == [
+        k
+        for k, own in enumerate(clusters(first))
+        if all(any(len(own & c) > len(own | c) / 2 for c in clusters(run)) for run in runs[1:])
+    ]
+
+
+def test_two_means_finds_what_many_random_starts_do():
+    points = unit(900) * np.r_[3, np.ones(23)].astype("f")
+    labels = two_means(points)
+    assert (
+        adjusted_rand_score(labels, KMeans(2, n_init=20, random_state=0).fit_predict(points)) > 0.9
+    )
+    assert np.mean(labels == 0) >= 0.5
+
+
+def test_without_a_dominant_cluster_every_seed_gets_one_target_and_the_clusters_that_recur():
+    points, planted = blobs([20] * 12)
+    runs = [Clustering(points, range(240), load_settings(), seed) for seed in (0, 1, 7)]
+    assert {run.rule for run in runs} == {"two_means"}
+    assert least_kappa([run.labels for run in runs]) == 1
+    assert adjusted_rand_score(planted, runs[2].recurring) == 1
+
+
+def test_a_seed_that_misses_the_dominant_cluster_takes_that_of_seed_0(monkeypatch):
+    points, planted = blobs([180, 120])
+    select = ClusterRun.select
+
+    def unlucky(run, selection):
+        return np.arange(300) % 3 if run.seed == 7 else select(run, selection)
+
+    monkeypatch.setattr(ClusterRun, "select", unlucky)
+    for seed in (1, 7):
+        clustering = Clustering(points, range(300), load_settings(), seed)
+        assert clustering.labels.tolist() == planted.tolist()
+        assert (clustering.rule, clustering.facts()["from_seed_0"]) == ("eom", seed == 7)
 
 
 @pytest.mark.parametrize("n", [0, 1, 5, 21])
@@ -118,3 +181,19 @@ def test_no_place_for_compiled_code_is_one_message():
     nowhere = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}
     done = subprocess.run([sys.executable, "-c", script], env=nowhere, capture_output=True)
     assert b"InputError: UMAP cannot store" in done.stderr
+
+
+def test_importing_umap_compiles_none_of_its_optimisers():
+    script = """from sfl_lyrics.clustering.compiling import import_umap
+layouts = import_umap().layouts
+print(sum(len(getattr(value, "signatures", [])) for value in vars(layouts).values()))"""
+    assert int(subprocess.check_output([sys.executable, "-c", script])) == 0
+
+
+@pytest.mark.slow
+def test_the_optimiser_of_large_corpora_works_when_compiled_on_first_use(monkeypatch):
+    monkeypatch.setattr("sfl_lyrics.clustering.reduce.SMALL", 100)
+    points, planted = blobs([800, 400])
+    assert cluster(reduce(points), min_cluster_size=50, min_samples=15)["eom"].tolist() == list(
+        planted
+    )

@@ -40,7 +40,7 @@ def cluster_profiles(songs: pd.DataFrame, embeddings: Floats, clusters: Labels) 
             "share": len(rows) / len(songs),
             "homogeneity": float(homogeneity(embeddings[rows])),
             "languages": ", ".join(f"{k} {v:.0%}" for k, v in shares.items() if v >= 0.01),
-            "words": ", ".join(words.get(label, [])),
+            "words": ", ".join(words.get(label, []) if label >= 0 else []),
         }
 
     return pd.DataFrame(map(describe, labels, members))

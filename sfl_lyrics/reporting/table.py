@@ -40,16 +40,21 @@ def table_rows(table: pd.DataFrame) -> list[list[str]]:
 # %% ../../nbs/12_reporting/02_table.ipynb #fc4cb185
 def target_sentence(facts: dict[str, Any]) -> str:
     """Say which rule chose class 0, and how much of class 1 is noise."""
-    usual, noise = facts["usual_class_0_share"], facts["noise_in_class_1"]
-    gave = f"a largest cluster of {percent(usual)}" if usual else "nothing but noise"
     rule = {
-        "eom": "HDBSCAN's usual selection (rule eom)",
-        "balanced": f"the balanced cut (rule balanced); HDBSCAN's usual selection gave {gave}",
+        "eom": "HDBSCAN's largest cluster, as in the paper (rule eom)",
+        "two_means": "the larger part of a k-means split in two (rule two_means), which is our "
+        "fallback and not the paper's target",
+        "balanced": "the largest cluster of the balanced cut (rule balanced), which is our rule "
+        "and not the paper's",
     }[facts["rule"]]
-    return (
-        f"Class 0 holds {percent(facts['class_0_share'])} of the songs and was chosen by {rule}. "
-        + (f"Noise makes up {percent(noise)} of class 1." if noise else "No song is noise.")
-    )
+    sentences = [f"Class 0 holds {percent(facts['class_0_share'])} of the songs. It is {rule}."]
+    if not facts["steady"]:
+        sentences.insert(0, "HDBSCAN finds no steady dominant cluster.")
+    if facts["from_seed_0"]:
+        sentences.append("This seed missed that cluster, so the clusters are those of seed 0.")
+    if noise := facts["noise_in_class_1"]:
+        sentences.append(f"Noise makes up {percent(noise)} of class 1.")
+    return " ".join(sentences)
 
 
 def gaps_sentence(songs: pd.DataFrame) -> str:
