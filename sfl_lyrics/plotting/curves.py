@@ -66,8 +66,7 @@ def draw_reliability(curves: Mapping[str, pd.DataFrame], ax: Axes) -> None:
     ax.plot([0, 1], [0, 1], ":", color="grey")
     lines = []
     for index, curve in enumerate(curves.values()):
-        marker = "os^Dv"[index % 5]
-        lines += ax.plot(curve.predicted, curve.observed, marker=marker, markersize=4, linewidth=1)
+        lines += ax.plot(curve.predicted, curve.observed, "os^Dv"[index % 5], markersize=4)
         ax.vlines(curve.predicted, curve.low, curve.high, color=lines[-1].get_color(), alpha=0.35)
     ax.set(xlabel="Predicted probability", ylabel="Observed share", aspect="equal")
     ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))

@@ -7,21 +7,21 @@ __all__ = ['PALETTE', 'GREY', 'colours', 'house_style', 'new_figure', 'render', 
 
 # %% ../../nbs/07_plotting/02_style.ipynb #45e9dbe6
 import io
+import math
 import textwrap
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from itertools import product
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
-import numpy as np
-from matplotlib.colors import to_hex, to_rgba_array
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
-from numpy.typing import NDArray
+from matplotlib.text import Text
 
-from .text import legible
+from .text import cjk_fonts, legible, transliterated
 from ..storage.atomic import atomic_file
 
 # %% ../../nbs/07_plotting/02_style.ipynb #2cef1f74
@@ -29,26 +29,17 @@ PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#6
 GREY = "#BBBBBB"
 
 # %% ../../nbs/07_plotting/02_style.ipynb #86d1b86d
-_CONES = [[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.6300]]
-_OPPONENTS = [[0.2105, 0.7936, -0.0041], [1.9780, -2.4286, 0.4506], [0.0259, 0.7828, -0.8087]]
-
-
-def _oklab(rgb: NDArray[Any]) -> NDArray[Any]:
-    linear = np.where(rgb > 0.04045, ((rgb + 0.055) / 1.055) ** 2.4, rgb / 12.92)
-    return np.asarray(np.cbrt(linear @ np.transpose(_CONES)) @ np.transpose(_OPPONENTS))
+def _resembles_ours(colour: str) -> bool:
+    return any(math.dist(to_rgb(colour), to_rgb(ours)) < 0.25 for ours in (*PALETTE, GREY))
 
 
 def colours(n: int) -> list[str]:
     """Return `n` colours, the most distinct first. A longer list begins with every shorter one."""
-    rgb = np.array(list(product(np.linspace(0, 1, 16), repeat=3)))
-    lab, chosen = _oklab(rgb), PALETTE[:n]
-    usable = (lab[:, 0] > 0.33) & (lab[:, 0] < 0.86) & (np.hypot(lab[:, 1], lab[:, 2]) < 0.23)
-    taken = _oklab(to_rgba_array([*PALETTE, GREY])[:, :3])
-    gaps = np.linalg.norm(lab[:, None] - taken, axis=2).min(axis=1) * usable
-    while len(chosen) < n:
-        chosen.append(to_hex(rgb[farthest := gaps.argmax()]))
-        gaps = np.minimum(gaps, np.linalg.norm(lab - lab[farthest], axis=1))
-    return chosen
+    if n <= len(PALETTE):
+        return PALETTE[:n]
+    from colorcet import palette
+
+    return list(islice(cycle(PALETTE + sorted(palette["glasbey_dark"], key=_resembles_ours)), n))
 
 # %% ../../nbs/07_plotting/02_style.ipynb #a96b42b2
 _STYLE: Any = {
@@ -61,7 +52,6 @@ _STYLE: Any = {
     "grid.color": "#E6E6E6",
     "legend.frameon": False,
     "legend.fontsize": 8,
-    "pdf.fonttype": 42,
     "text.parse_math": False,
     "text.usetex": False,
 }
@@ -69,7 +59,7 @@ _STYLE: Any = {
 
 def house_style() -> AbstractContextManager[None]:
     """Return the context in which figures are drawn and saved."""
-    return mpl.rc_context(_STYLE)
+    return mpl.rc_context(_STYLE | {"font.family": ["DejaVu Sans", *cjk_fonts()]})
 
 
 def new_figure(width: float, height: float, ncols: int = 1) -> tuple[Figure, Any]:
@@ -80,8 +70,9 @@ def new_figure(width: float, height: float, ncols: int = 1) -> tuple[Figure, Any
 # %% ../../nbs/07_plotting/02_style.ipynb #cfca8dd8
 def render(figure: Figure, dpi: int = 200) -> dict[str, bytes]:
     """Return `figure` as {"png": bytes, "pdf": bytes}."""
-    files = {}
-    with house_style():
+    files, text = {}, " ".join(label.get_text() for label in figure.findobj(Text))
+    outlines = legible(text) != transliterated(text)
+    with house_style(), mpl.rc_context({"pdf.fonttype": 3 if outlines else 42}):
         for kind, metadata in {"png": {"Software": None}, "pdf": {"CreationDate": None}}.items():
             figure.savefig(buffer := io.BytesIO(), format=kind, dpi=dpi, metadata=metadata)
             files[kind] = buffer.getvalue()
