@@ -3,7 +3,7 @@
 #let (tables, sums, audit) = (facts.tables, facts.arithmetic, facts.settings.audit)
 #let shades = ("supported": "#d5ebf7", "not supported": "#fbdfc9", "inconclusive": "#eeeeee")
 
-#let against-logistic = [The verdict is on whether the SFL beats logistic regression.]
+#let against-logistic = [The gain is against logistic regression.]
 // Tables and figures get letters, since the text also speaks of the paper's numbered ones.
 #let numbered(kind) = [#counter(kind).step()#kind #context counter(kind).display("A")]
 
@@ -16,45 +16,46 @@
 )
 
 _Synergistic Feature Fusion for Latent Lyrical Classification_ (arXiv:2511.11673) says that gating an
-embedding by four structural features (the SFL) beats concatenating them, and makes a model well
+embedding by structural features (the SFL) beats concatenating them, and makes a model well
 calibrated. We tested each claim against the controls that it left out. *The paper's own corpus is
-unknown, so these verdicts hold only for ours.* #facts.target
+unknown, so these verdicts hold only for ours.* The features here are #facts.side_features. #facts.target
 
 #{
   set par(justify: false)
-  set text(9.5pt)
+  set text(9pt)
   table(
-    columns: (1fr, auto, 4.9cm),
+    columns: (1fr, auto, auto, 4.2cm),
     align: left + horizon,
     stroke: (x: none, y: 0.4pt + luma(200)),
-    inset: 5.5pt,
-    table.header([*Claim*, and what was measured], [*Verdict*], [*Gain* (#facts.level interval)]),
+    inset: (x: 4pt, y: 3.4pt),
+    table.header([*Claim*, and what was measured], [*Verdict*], [*Finding*], [*Gain* (#facts.level interval)]),
     ..facts.claims.map(c => (
-      [#c.claim \ #text(8pt, luma(80), c.measure)],
+      [#c.claim #if c.section != none [(§#c.section)] \ #text(7pt, luma(80), c.measure)],
       if c.skipped != none [not tested] else {
         table.cell(fill: rgb(shades.at(c.verdict)), strong(c.verdict))
       },
-      text(9pt, c.text),
+      c.finding,
+      text(8pt, c.text),
     )).flatten(),
   )
 }
 
-*How to read this.* Each gain is a share of what it is compared with: a fall in log loss of +50% halves
-it, and one below zero is a rise. A claim is _supported_ when its whole interval lies above the margin of
-#facts.margin, and _not supported_ when it lies wholly below, even if the gain is positive. Otherwise it is _inconclusive_: these songs
-cannot settle it, which is no evidence for the claim or against it. Intervals rest on #audit.seeds shared
-splits with about #facts.test_songs test songs each, and allow for their overlap.
+#text(9.5pt)[*How to read this.* A claim with a section number is the paper's; the others are our controls. A gain of
++50% halves a loss, and one below zero raises it. The finding is _better_ if the whole interval lies above the
+margin of #facts.margin, _worse_ if it lies as far below zero, _equivalent_ if it lies between the two, and otherwise
+_unresolved_. A claim is _supported_ if the finding is _better_, _not supported_ if the whole interval is below the margin,
+and otherwise _inconclusive_. Intervals rest on #audit.seeds shared splits with about #facts.test_songs test songs each, and allow for their overlap.]
 
-#pagebreak()
+#pagebreak(weak: true)
 
 = Is it the gate?
 
-The SFL and every other network get the same three candidate settings, and each linear model three
-penalties; validation songs choose among them. Forests are untuned, as in the paper. All models share
+Every network, linear model and boosted model gets three candidate settings, and validation songs choose
+among them. Our forests are not tuned; the paper does not say whether its own were. All models share
 each split, and their probabilities are clipped alike, at #facts.settings.metrics.clip. Gains are relative and paired by
 split, with Nadeau and Bengio's correction. If the gate is the cause, the SFL should beat the linear
 models, the MLPs, and itself with the gate's input shuffled. MLPs are networks with one hidden layer on the
-concatenation, FiLM is a gate that also shifts, and the side features are the four structural ones.
+concatenation, FiLM is a gate that also shifts, and the side features are the structural ones.
 
 #evidence("gate", "1_gate", words: (0,))[Means over the splits. The gain is in log loss.]
 #evidence("gate", "1_gate", drawn: true)[The same gains. An interval wholly right of the dashed line
@@ -63,7 +64,7 @@ concatenation, FiLM is a gate that also shifts, and the side features are the fo
 = Is it calibration that any model can get?
 
 The paper reports an ECE #sums.ece_reduction below the forest's. A forest's votes are timid, and the usual cure
-is a sigmoid or an isotonic curve, here fitted to out-of-bag votes and never to test songs. The last
+is a sigmoid or an isotonic curve, here fitted to the votes of trees that saw neither the song nor a copy of it. The last
 two rows show how much of the reduction is left after that.
 
 #evidence("calibration", "2_calibration")[Means over the splits. The gain is in ECE.]
@@ -109,7 +110,7 @@ A leak shows as a log loss that rises when the split is stricter.
 = Which feature matters?
 
 The first panel shows impurity importance, from training rows, as the paper's Figure 3 does. The others show how far the log
-loss of test songs rises when one feature is shuffled among them. The verdicts use the forest on the four
+loss of test songs rises when one feature is shuffled among them. The verdicts use the forest on the
 features alone, where the embedding cannot stand in for them.
 
 #evidence("importance", "6_importance", drawn: true, width: 100%)[Lines are #facts.level intervals. Each
@@ -122,11 +123,11 @@ features alone, where the embedding cannot stand in for them.
 These targets are *synthetic*, planted on the corpus's own embeddings and features. Where a feature
 truly changes what the text means, a gate should beat a linear model. If it does, a missing gain above
 is not the audit's blindness. A song is of class 1 with probability $sigma(a t_1 + b f + c t_2 f)$, for two
-random directions $t_1$ and $t_2$ of its embedding and the rank $f$ of its pronoun ratio. The number in
+random directions $t_1$ and $t_2$ of its embedding and the rank $f$ of its #facts.planted_feature. Each seed draws new classes, so these intervals need no correction for overlap. The number in
 a row's name is $c$. With no additive path, the SFL is ill suited to a feature that acts alone.
 
-#evidence("planted", "7_gating", title: "Planted targets")[Log losses on synthetic targets. #against-logistic]
-#evidence("planted", "7_gating", title: "Their figure", drawn: true)[The same gains.]
+#evidence("planted", "7_gating", title: "Planted targets", drawn: true, width: 100%)[The SFL's gain on synthetic
+  targets, over each model that concatenates. `tables/planted.csv` has the log losses.]
 #evidence("learning", "7_gating", drawn: true)[The corpus's own classes, not planted ones, with fewer training
   songs. Bars are #facts.level intervals, cut at the axes.]
 

@@ -9,7 +9,13 @@ from sklearn.preprocessing import StandardScaler
 
 from sfl_lyrics import InputError, expected_calibration_error
 from sfl_lyrics.evaluation.calibration import ece_floor, reliability_curve, top_label_ece
-from sfl_lyrics.evaluation.intervals import corrected_mean, relative_gain, verdict
+from sfl_lyrics.evaluation.intervals import (
+    Interval,
+    corrected_mean,
+    finding,
+    relative_gain,
+    verdict,
+)
 from sfl_lyrics.evaluation.metrics import score
 from sfl_lyrics.evaluation.splits import holdout, linked_groups, split_songs
 from sfl_lyrics.evaluation.trial import Task
@@ -154,6 +160,20 @@ def test_scores_match_scikit_learn(n_classes):
         ),
     }
     assert score(y, given) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "expected"),
+    [
+        (0.06, 0.2, "better"),
+        (-0.04, 0.04, "equivalent"),
+        (-0.2, -0.06, "worse"),
+        (-0.2, 0.01, "unresolved"),
+        (0.01, 0.2, "unresolved"),
+    ],
+)
+def test_a_finding_tells_a_tie_from_a_loss(low, high, expected):
+    assert finding(Interval((low + high) / 2, low, high), margin=0.05) == expected
 
 
 def test_one_probability_a_song_cannot_score_three_classes():

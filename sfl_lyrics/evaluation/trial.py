@@ -17,13 +17,17 @@ from ..features.scaling import SideScaler
 # %% ../../nbs/09_evaluation/05_trial.ipynb #c3b2ad85
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """Standardised `deep` and `side` features, classes `y`, and the rows to learn and test on."""
+    """Standardised `deep` and `side` features, classes `y`, and the rows to learn and test on.
+
+    Songs with the same number in `groups`, such as copies, must not be used to test one another.
+    """
 
     deep: NDArray[np.float32]
     side: NDArray[np.float32]
     y: Rows
     split: Split
     seed: int
+    groups: Rows | None = None
 
     def columns(self, rows: Rows, *, deep: bool = True, side: bool = True) -> NDArray[np.float32]:
         """Return the chosen blocks of `rows` side by side, the deep one first."""
@@ -52,4 +56,4 @@ class Task:
         spread = np.sqrt(np.square(train, out=train).mean(axis=0, dtype=float))
         deep /= np.where(spread > 1e-6, spread, np.inf)  # a dimension may never vary
         side = SideScaler.fit(self.features[split.train]).transform(self.features, self.texts)
-        return Trial(deep, side, self.y, split, seed)
+        return Trial(deep, side, self.y, split, seed, self.groups)

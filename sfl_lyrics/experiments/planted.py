@@ -16,12 +16,18 @@ from ..evaluation.trial import Task
 
 # %% ../../nbs/11_experiments/05_planted.ipynb #f891be8a
 def plant(
-    task: Task, *, text: float = 0, feature: float = 0, interaction: float = 0, seed: int = 0
+    task: Task,
+    *,
+    text: float = 0,
+    feature: float = 0,
+    interaction: float = 0,
+    column: int = 0,
+    seed: int = 0,
 ) -> Task:
-    """Return `task` with classes drawn as above, for these a, b and c. f is the last feature."""
+    """Return `task` with classes drawn as above, for a, b and c. f is feature `column`."""
     rng = np.random.default_rng(seed)
     along = task.embeddings @ rng.normal(size=(task.embeddings.shape[1], 2))
-    ranks = pd.Series(task.features[:, -1]).rank(pct=True).fillna(0.5)
+    ranks = pd.Series(task.features[:, column]).rank(pct=True).fillna(0.5)
     t1, t2, f = ((x - x.mean()) / (x.std() or 1) for x in (*along.T, ranks.to_numpy()))
     chance = expit(text * t1 + feature * f + interaction * t2 * f)
     return replace(task, y=(rng.random(len(chance)) < chance).astype(np.int64))

@@ -32,30 +32,19 @@ def forest_columns(trial: Trial, rows: Rows, name: str, steps: int) -> NDArray[n
 
 
 def fit_forest(
-    trial: Trial,
-    name: str,
-    *,
-    trees: int = 100,
-    steps: int = 32,
-    max_songs: int = 150_000,
-    **options: Any,
+    trial: Trial, name: str, *, trees: int = 100, steps: int = 32, n_jobs: int = -1
 ) -> Any:
-    """Return the forest `name`, grown on the training rows. `options` go to scikit-learn."""
+    """Return the forest `name`, grown on all the training rows."""
     from sklearn.ensemble import RandomForestClassifier
 
     rows = trial.split.train
-    forest = RandomForestClassifier(
-        trees,
-        max_samples=max_songs if len(rows) > max_songs else None,
-        random_state=trial.seed,
-        **{"n_jobs": -1, **options},
-    )
+    forest = RandomForestClassifier(trees, random_state=trial.seed, n_jobs=n_jobs)
     forest.fit(forest_columns(trial, rows, name, steps), trial.y[rows])
     return forest.set_params(n_jobs=1)  # threads would sum the votes in varying order
 
 
-def forest_results(trial: Trial, name: str, *, steps: int = 32, **size: int) -> dict[str, Any]:
+def forest_results(trial: Trial, name: str, *, trees: int = 100, steps: int = 32) -> dict[str, Any]:
     """Return the test rows' `probability` of class 1, and each column's impurity `importance`."""
-    forest = fit_forest(trial, name, steps=steps, **size)
+    forest = fit_forest(trial, name, trees=trees, steps=steps)
     probability = forest.predict_proba(forest_columns(trial, trial.split.test, name, steps))[:, 1]
     return {"probability": probability, "importance": forest.feature_importances_}

@@ -13,8 +13,8 @@ import pandas as pd
 
 from ..evaluation.metrics import METRICS
 from ..experiments.audit import Audit
-from ..experiments.scenarios import SCENARIOS
-from ..plotting.text import percent, spelled
+from ..experiments.scenarios import SCENARIOS, planted_feature
+from ..plotting.text import percent, shortened, spelled
 from .report import cluster_rows, corpus_facts, reported, settings_rows
 from .table import gaps_sentence, target_sentence
 
@@ -38,6 +38,7 @@ def gain_text(estimate: float, low: float, high: float) -> str:
 
 def text_rows(table: pd.DataFrame) -> list[list[str]]:
     """Return the header and the rows of one of the audit's tables as text."""
+    table = table.drop(columns="verdict", errors="ignore")  # the finding says more
     if "gain" in table:
         gains = list(map(gain_text, table.gain, table.low, table.high))
         table = table.assign(gain=gains).drop(columns=["low", "high"])
@@ -89,15 +90,18 @@ def audit_facts(
     """Return the report's contents. A table that was skipped is given as its reason."""
     settings, y = audit.settings.audit, audit.task.y
     if audit.label:
-        zero, one = sorted(audit.songs.label.unique())
-        target = f'The classes are those of the column "{audit.label}": "{zero}" and "{one}", '
-        target += f"the first with {percent(np.mean(y == 0))} of the songs."
+        counts = np.bincount(y)
+        commonest, share = shortened(audit.classes[counts.argmax()], 40), counts.max() / len(y)
+        target = f'The {len(counts)} classes are those of the column "{audit.label}". '
+        target += f'The commonest, "{commonest}", has {percent(share)} of the songs.'
     else:
         target = target_sentence(audit.clustering.facts())
     texts = [c["skipped"] or gain_text(c["estimate"], *c["interval"]) for c in claims]
     return corpus_facts(audit) | {
         "target": f"{target} {gaps_sentence(audit.songs)}",
         "has_label": bool(audit.label),
+        "side_features": ", ".join(name.replace("_", " ") for name in audit.features),
+        "planted_feature": planted_feature(audit).replace("_", " "),
         "claims": [claim | {"text": text} for claim, text in zip(claims, texts, strict=True)],
         "tables": {k: v if isinstance(v, str) else text_rows(v) for k, v in tables.items()},
         "profiles": None if audit.label else cluster_rows(audit.profiles),
