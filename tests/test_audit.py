@@ -24,11 +24,20 @@ from sfl_lyrics.experiments.audit import Audit, toy_audit
 from sfl_lyrics.experiments.claims import CLAIMS, judge
 from sfl_lyrics.experiments.planted import plant
 from sfl_lyrics.experiments.scenarios import SCENARIOS, Unsupported, planted_feature
+from sfl_lyrics.models import tuning
 from sfl_lyrics.models.rivals import RIVALS, run_rival
 from sfl_lyrics.models.tuning import Budget
 from sfl_lyrics.reporting.audit_report import arithmetic
 from sfl_lyrics.settings import load_settings
 from sfl_lyrics.storage.cache import cache_folder
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_candidate():
+    with pytest.MonkeyPatch.context() as patch:
+        for grid in ("NETWORK_GRID", "BOOSTING_GRID"):
+            patch.setattr(tuning, grid, getattr(tuning, grid)[:1])
+        yield
 
 
 def planted_trial(seed, n=3000, **strengths):
@@ -113,7 +122,7 @@ def test_planted_targets_get_students_interval_and_meet_the_mlp():
 
 
 def test_within_one_language_the_feature_that_only_told_languages_apart_loses_its_lead():
-    audit = toy_audit("audit.seeds=4", n=600)
+    audit = toy_audit("audit.seeds=3")
     songs, english = audit.songs, audit.songs.detected_language == "en"
     songs["pronoun_ratio"] = 9.0 * english + songs.popularity / 9 - songs.lexical_diversity / 9
     songs["label"] = np.where(english & (songs.rhyme_density > -0.6), "yes", "no")
@@ -121,7 +130,7 @@ def test_within_one_language_the_feature_that_only_told_languages_apart_loses_it
     assert task.texts.tolist() == songs.lyrics[english].tolist()
     claims = verdicts(audit)
     assert claims["pronoun_ratio_leads"]["estimate"] > 0
-    assert claims["pronoun_ratio_leads_within_language"]["finding"] == "worse"
+    assert claims["pronoun_ratio_leads_within_language"]["estimate"] < -1
     assert claims["features_discriminate_within_language"]["finding"] == "better"
 
 

@@ -14,7 +14,7 @@ import pandas as pd
 
 from ..clustering.hierarchy import Labels
 from ..clustering.profile import homogeneity, language_agreement
-from ..clustering.target import binary_target
+from ..clustering.target import binary_target, recurring_clusters
 from ..evaluation.intervals import Interval, bootstrap_interval, group_weights
 from .audit import Audit
 from sfl_lyrics.experiments.scenarios import (
@@ -76,11 +76,7 @@ def stability(audit: Audit) -> pd.DataFrame:
 # %% ../../nbs/11_experiments/09_data_evidence.ipynb #12c43323
 def archetype_share(labels: Labels, other: Labels) -> float:
     """Return that measure for HDBSCAN's `labels`, given the `other` seed's. 0 is the largest."""
-    both = pd.crosstab(labels, other)
-    counts = both.to_numpy()
-    overlap = both / (counts.sum(axis=1, keepdims=True) + counts.sum(axis=0) - counts)
-    best = overlap.drop(index=-1, columns=-1, errors="ignore").max(axis=1)
-    recurs = np.isin(labels, best.index[best > 0.5])
+    recurs = np.isin(labels, recurring_clusters([labels, other]))
     return float(np.mean(recurs & (labels > 0)) - np.mean(~recurs))
 
 

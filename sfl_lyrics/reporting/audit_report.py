@@ -98,7 +98,7 @@ def audit_facts(
         target = target_sentence(audit.clustering.facts())
     texts = [c["skipped"] or gain_text(c["estimate"], *c["interval"]) for c in claims]
     return corpus_facts(audit) | {
-        "target": f"{target} {gaps_sentence(audit.songs)}",
+        "target": f"{target} {gaps_sentence(audit.songs[audit.features])}",
         "has_label": bool(audit.label),
         "side_features": ", ".join(name.replace("_", " ") for name in audit.features),
         "planted_feature": planted_feature(audit).replace("_", " "),
