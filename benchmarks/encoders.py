@@ -1,38 +1,49 @@
 """Our encoder beside sentence-transformers and OpenVINO. Prints songs a second and cosines as JSON.
 
-python -m benchmarks.encoders TEXTS.json RIVAL...
+python -m benchmarks.encoders TEXTS.json RIVAL... [--avx2]
 
-A rival is "stock", "openvino", or one of our precisions. Cosines are against the first.
+A rival is "stock", "openvino", or one of our precisions. Cosines are against the first. With
+--avx2 the libraries use no later instructions. That stands in for an older CPU, but keeps this
+one's clock and caches.
 """
 
 import json
 import os
+import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+import torch
 from huggingface_hub import hf_hub_download
 from sentence_transformers import SentenceTransformer
 from tokenizers import Tokenizer
 
 from benchmarks.timing import interleaved
+from sfl_lyrics.embedding.device import cpu_precision
 from sfl_lyrics.embedding.encoder import Encoder
-from sfl_lyrics.embedding.workers import embed_in_steps
+from sfl_lyrics.embedding.sentences import embed_in_steps
 
 Embed = Callable[[list[str]], np.ndarray]
+AVX2 = {
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+}
 
 
 def openvino() -> Embed:
-    """Peer (b): bfloat16, one stream a core, and no padding."""
+    """The fastest rival: bfloat16 where the CPU has it, one stream a core, and no padding."""
     os.environ["CI"] = "true"  # which switches its telemetry off
     import openvino as ov
 
     tokenizer = Tokenizer.from_file(str(Encoder().folder() / "tokenizer.json"))
     tokenizer.no_padding()
-    tokenizer.enable_truncation(Encoder.max_tokens)
-    options = {"INFERENCE_PRECISION_HINT": "bf16", "PERFORMANCE_HINT": "THROUGHPUT"}
+    tokenizer.enable_truncation(Encoder().resolved().max_tokens)
+    precision = "bf16" if cpu_precision() == "bfloat16" else "f32"
+    options = {"INFERENCE_PRECISION_HINT": precision, "PERFORMANCE_HINT": "THROUGHPUT"}
     onnx = hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx")
     model = ov.Core().compile_model(onnx, "CPU", options | {"NUM_STREAMS": os.cpu_count()})
     queue = ov.AsyncInferQueue(model)
@@ -83,5 +94,10 @@ def compare(texts: list[str], names: list[str]) -> dict[str, dict[str, float]]:
 
 
 if __name__ == "__main__":
-    results = compare(json.loads(Path(sys.argv[1]).read_text()), sys.argv[2:])
+    file, *names = [word for word in sys.argv[1:] if word != "--avx2"]
+    if "--avx2" in sys.argv:
+        if not AVX2.items() <= os.environ.items():  # the libraries read these as they load
+            sys.exit(subprocess.call([sys.executable, *sys.orig_argv[1:]], env=os.environ | AVX2))
+        assert torch.backends.cpu.get_cpu_capability() == "AVX2"
+    results = compare(json.loads(Path(file).read_text()), names)
     print(json.dumps(results, default=float))
