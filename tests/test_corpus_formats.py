@@ -227,10 +227,10 @@ def test_a_huge_cell_is_marked_and_the_rest_is_read(tmp_path):
     ("name", "good"), [("a.csv", "lyrics,id\nrow,1\n"), ("a.jsonl", '{"lyrics": "row"}\n' * 2)]
 )
 def test_rows_come_before_the_file_is_read_to_its_end(tmp_path, name, good):
-    (tmp_path / name).write_text(good + good.partition("\n")[2] * 99 + '"broken')
+    (tmp_path / name).write_text(good + good.partition("\n")[2] * 2999 + '"broken')
     chunks = read_chunks(tmp_path / name, chunk_size=10)
     assert len(next(chunks)) == 10
-    with pytest.raises(InputError, match="ine 102"):
+    with pytest.raises(InputError, match="ine 3002"):
         list(chunks)
 
 

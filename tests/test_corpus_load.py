@@ -1,5 +1,6 @@
 """What `load_lyrics` promises about rows, columns and popularity."""
 
+import io
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sfl_lyrics import parallel
+from sfl_lyrics.corpus import load
+from sfl_lyrics.corpus.cleaning.clean import clean_song
 from sfl_lyrics.corpus.load import load_lyrics, prepare, read_chunks, summarise
 from sfl_lyrics.corpus.reading.cells import as_numbers
 from sfl_lyrics.corpus.summary import Summary
@@ -47,9 +51,63 @@ def test_loading_the_result_again_changes_nothing(tmp_path):
     songs.to_parquet(tmp_path / "a.parquet")
     songs.to_csv(tmp_path / "a.csv", index=False)
     for source in (songs, tmp_path / "a.parquet", tmp_path / "a.csv"):
-        again = load_lyrics(source, lyrics_column="Words")
+        again = load_lyrics(source)
         pd.testing.assert_frame_equal(again, songs, check_dtype=source is songs)
     assert list(raw) == ["words", "views", "status", "language"]
+
+
+def test_column_options_apply_to_a_loaded_table():
+    songs = load_lyrics(table(title=["T"], english="Row home", writer="W", popularity=5, plays=999))
+    options = {"lyrics_column": "english", "artist_column": "writer", "popularity_column": "plays"}
+    again = load_lyrics(songs, title_column="none", **options).iloc[0]
+    assert again[["lyrics", "artist", "artist_key", "popularity"]].tolist() == [
+        "Row home",
+        "W",
+        "w",
+        30,
+    ]
+    assert pd.isna(again["title"])
+    for source in (songs, songs[["lyrics"]]):
+        with pytest.raises(InputError, match="nosuch"):
+            load_lyrics(source, lyrics_column="nosuch")
+
+
+def test_a_loaded_table_is_cleaned_again_only_where_it_was_edited(monkeypatch):
+    songs, seen = load_lyrics([SONG, "Row until morning"]), []
+    songs.loc[1, "lyrics"] = edited = "[Chorus]\nEu levo a lanterna pra casa"
+    monkeypatch.setattr(load, "clean_song", lambda text: seen.append(text) or clean_song(text))
+    again = load_lyrics(songs[::-1])
+    assert seen == [edited]
+    assert again["lyrics"].tolist() == ["Eu levo a lanterna pra casa", SONG]
+    assert again["detected_language"].tolist() == ["pt", "en"]
+
+
+def test_a_shuffled_table_takes_its_own_lyrics_back():
+    raw = table(lyrics=["[Intro]\nRow", "Sail", "Drift"]).iloc[[2, 0, 1]]
+    raw["clean"] = load_lyrics(raw)["lyrics"]
+    assert raw["clean"].tolist() == ["Drift", "Row", "Sail"]
+
+
+def test_workers_give_the_same_songs(monkeypatch):
+    alone = load_lyrics(MESSY)
+    monkeypatch.setattr(parallel, "SMALL_JOB", 0)
+    monkeypatch.setattr(parallel, "CHUNK_SIZE", 3)
+    monkeypatch.setattr(parallel, "count_workers", lambda: 2)
+    shared = load_lyrics(MESSY)
+    assert shared.equals(alone)
+    assert summarise(shared) == summarise(alone)
+
+
+def test_a_gap_in_a_list_of_dicts_is_an_empty_row():
+    songs = load_lyrics([{"title": "T", "text": SONG}, None])
+    assert songs["lyrics"].tolist() == [SONG, ""]
+    assert load_lyrics({"title": "T", "lyrics": SONG})["lyrics"].tolist() == [SONG]
+
+
+def test_other_columns_keep_their_types():
+    raw = table(kind=pd.Categorical(["a"] * 2001), day=pd.Timestamp("1999-01-01"), code="7")
+    [chunk] = read_chunks(raw)
+    pd.testing.assert_frame_equal(chunk.iloc[:, 5:], raw.iloc[:, 1:])
 
 
 def test_chunks_give_the_same_songs_and_summary():
@@ -127,6 +185,9 @@ def test_the_demo_mixes_with_a_table_that_needs_options():
         ([""], {}, "no file or folder"),
         ([SONG * 99], {}, "in a list"),
         ([7], {}, "int"),
+        ([["a.txt", "songs/b.lrc"]], {}, r"load_lyrics\(\*paths\)"),
+        ([table(lyrics=["a.txt", "b.txt"])], {}, "names of files"),
+        ([io.StringIO(SONG)], {}, "An open file"),
         ([table(artist=["A"])], {"artist_column": "artsit"}, "Did you mean 'artist'"),
         ([[SONG]], {"encoding": "utf-9"}, "utf-9"),
         ([[SONG]], {"join": "a.csv"}, "needs join_on"),
