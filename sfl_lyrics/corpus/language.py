@@ -63,8 +63,7 @@ def _second_opinion(text: str, guess: str) -> str | None:
 def _is_doubtful(text: str, guess: str, probability: float) -> bool:
     if guess == "en":
         return probability < 0.5
-    once = "\n".join(dict.fromkeys(text.split("\n")))
-    return probability < 0.9 or (once != text and _guess(_sample(once))[0] != guess)
+    return probability < 0.9 or any(word in text for word in (" the ", " you ", " and "))
 
 # %% ../../nbs/04_corpus/03_language.ipynb #59bbbce4
 _EAST_ASIAN = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7a3]+")
@@ -73,12 +72,12 @@ _EAST_ASIAN = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7a3]+")
 def detect_language(text: str) -> str:
     """Return the ISO 639-1 code of the language of `text`, or "und" if it cannot be told."""
     east_asian = [] if text.isascii() else _EAST_ASIAN.findall(text)
-    if 20 * sum(map(len, east_asian)) > len(text):
-        text = " ".join(east_asian)[:_PASSAGE_LENGTH]
-    sample = _sample(text)
+    by_script = 20 * sum(map(len, east_asian)) > len(text)
+    sample = " ".join(east_asian)[:_PASSAGE_LENGTH] if by_script else _sample(text)
     if not any(map(str.isalpha, sample)):
         return "und"
     guess, probability = _guess(sample)
-    if _is_doubtful(text, guess, probability) and (better := _second_opinion(text, guess)):
+    doubtful = not by_script and _is_doubtful(text, guess, probability)
+    if doubtful and (better := _second_opinion(text, guess)):
         return better
     return guess if len(guess) == 2 and probability >= 0.2 else "und"
