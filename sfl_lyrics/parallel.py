@@ -6,6 +6,7 @@
 __all__ = ['Chunk', 'Result', 'CHUNK_SIZE', 'SMALL_JOB', 'MOST_WORKERS', 'count_workers', 'map_chunks', 'map_rows']
 
 # %% ../nbs/02_parallel.ipynb #eca84708
+import atexit
 import multiprocessing
 import os
 import pickle
@@ -53,6 +54,7 @@ def _pool(workers: int) -> Any:
     from joblib.externals.loky import ProcessPoolExecutor
 
     limits = [f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL", "RAYON")]
+    atexit.register(_pool.cache_clear)  # or loky complains as the interpreter shuts down
     return ProcessPoolExecutor(
         workers,
         timeout=20,
