@@ -2010,6 +2010,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                      'sfl_lyrics.settings.setting_notes': ('settings.html#setting_notes', 'sfl_lyrics/settings.py')},
             'sfl_lyrics.storage.atomic': { 'sfl_lyrics.storage.atomic.atomic_file': ( '03_storage/atomic.html#atomic_file',
                                                                                       'sfl_lyrics/storage/atomic.py'),
+                                           'sfl_lyrics.storage.atomic.check_writable': ( '03_storage/atomic.html#check_writable',
+                                                                                         'sfl_lyrics/storage/atomic.py'),
                                            'sfl_lyrics.storage.atomic.copy_permissions': ( '03_storage/atomic.html#copy_permissions',
                                                                                            'sfl_lyrics/storage/atomic.py'),
                                            'sfl_lyrics.storage.atomic.move_into_place': ( '03_storage/atomic.html#move_into_place',

@@ -93,6 +93,13 @@ def test_an_earlier_output_is_kept_while_it_is_an_input():
     command("music/results.csv", data="music")
 
 
+@pytest.mark.parametrize(("out", "message"), [(".", "is a folder"), ("file/a.csv", "Cannot write")])
+def test_a_place_that_cannot_be_written_is_refused_before_the_work(out, message):
+    Path("file").touch()
+    with pytest.raises(InputError, match=message), writing(["demo"], load_settings(), out):
+        pytest.fail("the work began")
+
+
 def test_two_outputs_cannot_be_one_file():
     refused("same file", "out.csv", "./out.csv")
 

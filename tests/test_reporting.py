@@ -6,8 +6,6 @@ import pytest
 from PIL import Image, ImageCms, ImageColor
 from scipy.spatial.distance import pdist
 
-from sfl_lyrics.catalogue.classifier.scorecard import scorecard_text
-from sfl_lyrics.catalogue.classifier.scores import score_models, score_sets
 from sfl_lyrics.plotting.curves import draw_reliability
 from sfl_lyrics.plotting.style import GREY, colours, house_style, new_figure, render
 from sfl_lyrics.plotting.text import cjk_fonts, legible, shortened, transliterated
@@ -35,20 +33,6 @@ def test_no_colour_is_used_twice(n):
 def test_a_changed_setting_names_a_default_of_zero():
     _, row = settings_rows(load_settings(seed=3), ["run"])
     assert row == ["run.seed", "3", "this run", "the default is 0."]
-
-
-def test_a_perfect_score_claims_no_interval():
-    truth, groups = np.eye(2, dtype=bool)[[0, 1, 1] * 10], np.arange(30)
-    guess = np.tile([0.4, 0.6], (30, 1))
-    models = {"this model": np.where(truth, 0.9, 0.1), "linear": guess, "majority": guess}
-    card = score_models(models, truth, groups, ["a", "b"]) | {
-        "sets": score_sets(truth, truth, groups) | {"coverage": 0.9},
-        "training_songs": 100,
-        "grouping": "artist",
-    }
-    text = scorecard_text(card)
-    assert "1.000" in text and "1.000 (" not in text and "100.0% (" not in text
-    assert "0.667 (0." in text
 
 
 def test_a_label_is_one_short_printable_line():

@@ -13,7 +13,6 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 from zipfile import BadZipFile
 
@@ -22,6 +21,7 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from sfl_lyrics.storage.atomic import (
+    check_writable,
     copy_permissions,
     move_into_place,
     naming_full_disk,
@@ -68,11 +68,7 @@ def check_destination(path: str | Path, reports: Iterable[str] = ()) -> None:
     for name in reports if manifest else ():
         if (path / name).exists() and name not in _reports(path):
             raise InputError(f"{path / name} is not part of the model. Move it, to keep it.")
-    nearest = next(folder for folder in (path, *path.parents) if folder.exists())
-    try:
-        TemporaryFile(dir=nearest).close()
-    except OSError as error:
-        raise InputError(f"Cannot write to {nearest}: {error.strerror}.") from error
+    check_writable(path)
 
 # %% ../../nbs/03_storage/05_model_folder.ipynb #7452d127
 def _waiting(folder: Path, checksum: str) -> Path:

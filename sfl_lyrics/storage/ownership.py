@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import InputError
-from .atomic import atomic_file
+from .atomic import atomic_file, check_writable
 from .cache import cache_folder
 from .fingerprint import fingerprint
 
@@ -29,6 +29,9 @@ def _write_receipt(path: Path) -> None:
         draft.write_text(fingerprint(path.resolve()))
 
 # %% ../../nbs/03_storage/06_ownership.ipynb #600a6488
+_LAST_COLUMNS = ("status", "similarity", "passage")
+
+
 def _columns(path: Path) -> list[str]:
     if (suffix := path.suffix.lower()) == ".parquet":
         from pyarrow import parquet
@@ -48,9 +51,6 @@ def is_result_table(path: Path) -> bool:
         is_framed = names[:3] == ["row", "title", "artist"] and names[-1] in _LAST_COLUMNS
         return is_framed and "lyrics" not in names
     return False
-
-
-_LAST_COLUMNS = ("status", "similarity", "passage")
 
 # %% ../../nbs/03_storage/06_ownership.ipynb #57995086
 def _has_our_form(path: Path) -> bool:
@@ -88,12 +88,17 @@ def _check_ours(path: Path, main: Path) -> None:
 @contextmanager
 def replacing_our_own(paths: Sequence[Path]) -> Iterator[None]:
     """Refuse `paths`, the main one first, unless new or ours. Leave receipts for those written."""
+    for path in paths:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is a folder or a device; name a file to write.")
+        check_writable(path.resolve().parent)
     before = {path: path.stat().st_ino for path in paths if _has_content(path)}
     for path in before:
         _check_ours(path, paths[0])
     try:
         yield
-    finally:
+        before.clear()
+    finally:  # after a failure, only for the files that were replaced
         for path in filter(_has_content, paths):
             if path.stat().st_ino != before.get(path):
                 _write_receipt(path)
