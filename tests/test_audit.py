@@ -21,6 +21,7 @@ from sfl_lyrics.evaluation.metrics import log_loss, score
 from sfl_lyrics.evaluation.splits import split_songs
 from sfl_lyrics.evaluation.trial import Task
 from sfl_lyrics.experiments.audit import Audit, toy_audit
+from sfl_lyrics.experiments.benchmark import labelled_task
 from sfl_lyrics.experiments.claims import CLAIMS, judge
 from sfl_lyrics.experiments.planted import plant
 from sfl_lyrics.experiments.scenarios import SCENARIOS, Unsupported, planted_feature
@@ -267,3 +268,10 @@ def test_an_artist_split_keeps_artists_apart():
 def test_an_unusable_label_is_named(data, label, message):
     with pytest.raises(InputError, match=message):
         Audit([str(data)], load_settings(overrides=[f"audit.label={label}"])).runs("main")
+
+
+def test_the_benchmark_leaves_out_rare_classes():
+    toy = toy_audit()
+    toy.songs["label"] = np.repeat(["a", "b", "c"], [200, 49, 151])
+    task, _ = labelled_task(toy)
+    assert np.bincount(task.y).tolist() == [200, 151]
