@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['ArchetypeModel', 'Archetypes', 'InputError', 'LyricsClassifier', 'LyricsIndex', 'SFLClassifier', 'StructuralFeatures',
-           'SynergisticFusion', 'embed', 'expected_calibration_error', 'load_lyrics', 'rhyme_scheme',
+           'SynergisticFusion', 'embed', 'expected_calibration_error', 'find_duplicates', 'load_lyrics', 'rhyme_scheme',
            'structural_features']
 
 # %% ../nbs/00_package.ipynb #04a57692
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from sfl_lyrics.catalogue.archetypes.themes import Archetypes
     from sfl_lyrics.catalogue.classifier.lyrics_classifier import LyricsClassifier
     from sfl_lyrics.catalogue.search.lyrics_index import LyricsIndex
+    from sfl_lyrics.commands.list_duplicates import find_duplicates
     from sfl_lyrics.corpus.load import load_lyrics
     from sfl_lyrics.embedding.sentences import embed
     from sfl_lyrics.errors import InputError
@@ -40,6 +41,7 @@ _all_ = [
     "SynergisticFusion",
     "embed",
     "expected_calibration_error",
+    "find_duplicates",
     "load_lyrics",
     "rhyme_scheme",
     "structural_features",
@@ -55,6 +57,7 @@ _HOMES = {
     "SynergisticFusion": "models.sfl",
     "embed": "embedding.sentences",
     "expected_calibration_error": "evaluation.calibration",
+    "find_duplicates": "commands.list_duplicates",
     "load_lyrics": "corpus.load",
     "rhyme_scheme": "features.rhyme.schemes",
     "structural_features": "features.structure",
