@@ -13,7 +13,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from sfl_lyrics.commands.inputs import writing
-from sfl_lyrics.commands.outputs import publish, write_manifest
+from sfl_lyrics.commands.outputs import check_replaceable, publish, write_manifest
 from sfl_lyrics.errors import InputError
 from sfl_lyrics.plotting.style import render
 from sfl_lyrics.settings import load_settings
@@ -117,6 +117,13 @@ def run(out):
         (scratch / "report.pdf").write_text("new")
         write_manifest(scratch, {"command": "run"})
         publish(scratch, out)
+
+
+def test_a_runs_result_is_kept_while_it_is_an_input():
+    run(Path("run"))
+    Path("link").symlink_to("run")
+    with pytest.raises(InputError, match="would replace the input"):
+        check_replaceable(Path("run"), "run", [Path("link/report.pdf")])
 
 
 @pytest.mark.parametrize("mode", [0o600, 0o664])

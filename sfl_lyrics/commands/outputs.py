@@ -72,13 +72,16 @@ def result_files(folder: Path) -> dict[str, str]:
     return {path.relative_to(folder).as_posix(): fingerprint(path) for path in files}
 
 
-def check_replaceable(out: Path, command: str) -> None:
+def check_replaceable(out: Path, command: str, inputs: Sequence[Path] = ()) -> None:
     """Raise an `InputError` if writing the results of `command` into `out` would lose anything."""
     if out.is_file():
         raise InputError(f"{out} is a file; name a folder to write.")
-    manifest = read_manifest(out)
+    manifest, files = read_manifest(out), result_files(out)
+    for path in inputs:
+        if any(path.samefile(out / name) for name in files):
+            raise InputError(f"Writing to {out} would replace the input {path}. Choose another.")
     ours = manifest.get("files", {}) if manifest.get("command") == command else {}
-    foreign = [name for name, digest in result_files(out).items() if ours.get(name) != digest]
+    foreign = [name for name, digest in files.items() if ours.get(name) != digest]
     if (out / MANIFEST).exists() and manifest.get("command") != command:
         foreign.append(MANIFEST)
     if foreign:
