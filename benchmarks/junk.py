@@ -1,6 +1,6 @@
 """Measure the scraper junk in a corpus before and after cleaning.
 
-    python benchmarks/junk.py DATA... [--show N]
+    python benchmarks/junk.py DATA... [--show N] [--seed N]
 
 The detectors share nothing with the cleaner and are looser than its rules, so they also catch some
 real lyrics: "after" is an upper bound. `--show` prints a seeded sample of the removed passages, to
@@ -37,6 +37,11 @@ DETECTORS = {
     "HTML": r"&#?\w+;|</\w+>|<br",
     "time stamp": r"[\[<]\d+:\d\d",
 }
+NAMES = """Albanian sq Bosnian bs Bulgarian bg Catalan ca Croatian hr Danish da Dutch nl English en
+Estonian et Finnish fi French fr German de Greek el Hebrew he Hungarian hu Icelandic is Italian it
+Macedonian mk Norwegian no Polish pl Portuguese pt Romanian ro Russian ru Serbian sr Slovak sk
+Slovene sl Spanish es Swedish sv Turkish tr"""
+CODES = dict(re.findall(r"(\w+) (\w+)", NAMES))
 FLATTENINGS: dict[str, Callable[[str], str]] = {
     "full stops": lambda text: text.replace("\n", ". "),
     "capitals": lambda text: " ".join(text.split()),
@@ -82,10 +87,22 @@ def line_recovery(texts: list[str]) -> pd.DataFrame:
     return pd.DataFrame(scores).T
 
 
+def language_agreement(songs: pd.DataFrame) -> str:
+    """Compare with the column `language`, which holds codes or, as in Eurovision, English names."""
+    main_language = songs["language"].str.replace(r" \(.*", "", regex=True)
+    codes = main_language.where(main_language.str.islower(), main_language.map(CODES))
+    known = (songs["status"] == "ok") & codes.notna()
+    agreement = (codes == songs["detected_language"])[known].mean()
+    return (
+        f"The detected language is that of the column in {agreement:.2%} of {known.sum():,} songs"
+    )
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description="Measure junk before and after cleaning.")
     parser.add_argument("data", nargs="+")
     parser.add_argument("--show", type=int, default=0, help="print what was cut from N songs")
+    parser.add_argument("--seed", type=int, default=0, help="which songs to show")
     arguments = parser.parse_args()
     raw = [text for chunk in read_chunks(*arguments.data) for text in chunk["lyrics"]]
     songs = load_lyrics(*arguments.data)
@@ -101,10 +118,9 @@ def main() -> int:
         f"\nLine breaks restored in {len(sample)} English songs:\n{line_recovery(sample).round(2)}"
     )
     if "language" in songs:
-        usable = songs[songs["status"] == "ok"]
-        agreement = (usable["language"] == usable["detected_language"]).mean()
-        print(f"\nDetected language agrees with the column 'language' in {agreement:.1%}")
-    for row in random.Random(0).sample(range(len(raw)), min(arguments.show, len(raw))):
+        print(f"\n{language_agreement(songs)}")
+    shown = random.Random(arguments.seed).sample(range(len(raw)), min(arguments.show, len(raw)))
+    for row in shown:
         if passages := removed_passages(raw[row], cleaned[row]):
             print(row, " | ".join(passage[:120] for passage in passages))
     return int((shares["after"] >= LIMIT).any())

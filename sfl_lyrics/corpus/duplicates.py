@@ -18,8 +18,6 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from .cleaning.characters import compose
-
 # %% ../../nbs/04_corpus/04_duplicates.ipynb #42b5bfeb
 _TO_SPACE = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 _UNSPACED = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
@@ -148,12 +146,13 @@ def duplicate_groups(texts: Iterable[str]) -> NDArray[np.int64]:
     return match_songs(texts).groups
 
 # %% ../../nbs/04_corpus/04_duplicates.ipynb #1019cc74
+_LONGEST_NAME = 1000  # normalising takes quadratic time on a long run of marks
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "$": "s", "&": "and"})
 
 
 def artist_key(name: str) -> str:
     """Return `name` with case, accents and punctuation folded away."""
-    folded = unicodedata.normalize("NFKD", compose(name)).casefold().translate(_LETTERS)
+    folded = unicodedata.normalize("NFKD", name[:_LONGEST_NAME]).casefold().translate(_LETTERS)
     kept = (
         c for c in folded if unicodedata.category(c)[0] in "LNM" and not "\u0300" <= c <= "\u036f"
     )

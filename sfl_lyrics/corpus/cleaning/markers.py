@@ -30,9 +30,9 @@ _SECTION = rf"(?:(?:{_PREFIXES})[- ]?)?(?:{_SECTIONS})|\d ?절|(?:{_INSTRUMENTS}
 _TIMES = r"[x×х] ?\d{1,2}|\d{1,2} ?[x×х]"
 _DETAIL = (
     rf"{_TIMES}|\d\d?(?:st|nd|rd|th)?|i{{1,3}}|iv|one|two|three|four|five|six|{_ORDINALS}"
-    r"|repeats?|once|twice|times|to|till?|until|and|end|fade|out|break|solo|раза?"
+    r"|repeats?|once|twice|times|to|till?|until|and|end|fade|out|break|solo|vezes|раза?"
 )
-_GAP = r"[ :#.,*&/()-]"
+_GAP = r"[ :#.,*&/()'-]"
 _LABEL = (
     rf"(?:(?:{_DETAIL}){_GAP}{{1,3}}){{0,2}}(?:{_SECTION})"
     rf"(?:{_GAP}{{0,4}}(?:{_DETAIL})| ?[/&+] ?(?:{_SECTION})){{0,5}}"
@@ -83,8 +83,9 @@ def _judge_brackets(found: re.Match[str]) -> str:
 
 # %% ../../../nbs/04_corpus/cleaning/06_markers.ipynb #29894b24
 _LABEL_LINE = re.compile(
-    rf"[({{\[*<~=【（-]{{0,3}} ?(?:{_LABEL})(?:{_GAP}{{0,3}}[}}\]>~=】）]{{0,3}}"
-    r"| ?[:：](?P<rest>.{0,300})| ?(?:\(|- |--)(?P<singer>.{1,100})|[ ,-](?P<inside>.{1,100})\))",
+    rf"(?P<open>\()?[({{\[*<~=【（-]{{0,3}} ?(?:{_LABEL})(?:{_GAP}{{0,3}}[}}\]>~=】）]{{0,3}}"
+    r"| ?[:：](?P<rest>.{0,300})| ?(?:\(|- |--)(?P<singer>.{1,100})"
+    r"|(?(open)[ ,-](?P<inside>.{1,100})\)|$))",
     re.I,
 )
 _DIRECTION_LINE = re.compile(
@@ -98,8 +99,6 @@ def _without_label(line: str) -> str:
     if _DIRECTION_LINE.fullmatch(line):
         return ""
     if not (label := _LABEL_LINE.fullmatch(line)):
-        return line
-    if label["inside"] and not line.startswith("("):
         return line
     if singer := label["singer"] or label["inside"]:
         doubtful = singer.islower() and not re.search("chorus|verse", line, re.I)

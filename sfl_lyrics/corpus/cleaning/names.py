@@ -87,7 +87,7 @@ def remove_singers(text: str) -> str:
         return text
     text = f"\n\n{text}"
     turns = {
-        (name, words.strip(") ")) for name, words in _SPEAKER.findall(text) if _is_singer(name)
+        (name, words.strip(") ")) for name, words in set(_SPEAKER.findall(text)) if _is_singer(name)
     }
     singers = {name for name, _ in turns}
     alone = {name for name, words in turns if not words}
@@ -95,8 +95,8 @@ def remove_singers(text: str) -> str:
 
     def judge(line: re.Match[str]) -> str:
         name, words = line[1], line[2].lstrip(") ")
-        opens_stanza = text[line.start() - 1] == "\n"
-        if name in singers and (dialogue or (not words and (opens_stanza or len(alone) >= 2))):
+        stands_out = text[line.start() - 1] == "\n" and not (name.isalpha() and name.istitle())
+        if name in singers and (dialogue or (not words and (stands_out or len(alone) >= 2))):
             bracket = words and name.count("(") > name.count(")") and not line[2].startswith(")")
             return f"\n({words}" if bracket else f"\n{words}"
         return line[0]
