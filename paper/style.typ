@@ -52,6 +52,6 @@
   facts.settings_table, words: (0, 1, 2, 3), columns: (auto, values, auto, 1fr), size: 8pt,
 )
 
-#let clusters-table() = rows-table(
-  facts.profiles, words: (0, 4, 5), columns: (auto, auto, auto, auto, 3.1cm, 1fr), size: 8.5pt,
+#let clusters-table(rows: none) = rows-table(
+  if rows == none { facts.profiles } else { rows }, words: (0, 4, 5), columns: (auto, auto, auto, auto, 3.1cm, 1fr), size: 8.5pt,
 )

@@ -138,19 +138,6 @@ def test_threads_get_their_own_seeds_and_leave_the_process_as_it_was():
     assert state() == before
 
 
-@pytest.mark.parametrize(
-    ("config", "chosen"),
-    [('{"backend": "tensorflow"}', "torch"), ('{"backend": "jax"}', "jax"), ("{", "torch")],
-)
-def test_the_default_that_keras_writes_is_no_choice_of_backend(
-    tmp_path, monkeypatch, config, chosen
-):
-    (tmp_path / "keras.json").write_text(config)
-    monkeypatch.setenv("KERAS_HOME", str(tmp_path))
-    monkeypatch.setattr(backend, "find_spec", lambda name: True)  # as if all were installed
-    assert backend._backend() == chosen
-
-
 @pytest.mark.slow
 def test_a_new_process_loads_a_saved_network(tmp_path):
     build_network(SynergisticFusion(), 384, 4).save(tmp_path / "model.keras")

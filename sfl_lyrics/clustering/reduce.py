@@ -45,7 +45,7 @@ def nearest(queries: Floats, references: Floats, k: int) -> Graph:
 # %% ../../nbs/08_clustering/01_reduce.ipynb #078a2ba3
 def neighbour_graph(embeddings: Floats, n_neighbors: int = 15) -> Graph:
     """Return each song's neighbours and their cosine distances, itself first."""
-    found, similarity = nearest(embeddings, embeddings, min(n_neighbors, len(embeddings) - 1))
+    found, similarity = nearest(embeddings, embeddings, min(n_neighbors, len(embeddings) - 1) or 1)
     own = np.arange(len(found))
     places = (found == own[:, None]).argmax(axis=1)  # not 0 where a twin ties with the song
     found[own, places], found[:, 0] = found[:, 0].copy(), own

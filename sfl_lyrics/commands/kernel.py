@@ -6,12 +6,14 @@
 __all__ = ['running_kernel', 'execute']
 
 # %% ../../nbs/14_commands/06_kernel.ipynb #d18be642
+import ast
 import builtins
 import os
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,6 +22,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import run_sync
 
+import sfl_lyrics
 from ..errors import InputError
 
 # %% ../../nbs/14_commands/06_kernel.ipynb #d4473515
@@ -29,6 +32,24 @@ class _Manager(AsyncKernelManager):
     def client(self, **options: Any) -> Any:
         self.clients += (super().client(**options),)
         return self.clients[-1]
+
+# %% ../../nbs/14_commands/06_kernel.ipynb #a22b5b2f
+def _check_package(manager: AsyncKernelManager) -> None:
+    client = manager.blocking_client()
+    client.start_channels()
+    try:
+        client.wait_for_ready()
+        question = {"file": "__import__('sfl_lyrics').__file__"}
+        answer = client.execute_interactive("", silent=True, user_expressions=question)
+    finally:
+        client.stop_channels()
+    found = answer["content"]["user_expressions"]["file"].get("data", {}).get("text/plain")
+    theirs, ours = found and Path(ast.literal_eval(found)).parent, Path(sfl_lyrics.__file__).parent
+    if not (theirs and theirs.samefile(ours)):
+        raise InputError(
+            f"This command runs the package in {ours}, but its kernel finds {theirs or 'none'}. "
+            f"Install the one you mean with `pip install -e`, or set PYTHONPATH to {ours.parent}."
+        )
 
 # %% ../../nbs/14_commands/06_kernel.ipynb #d1511344
 @contextmanager
@@ -42,8 +63,12 @@ def running_kernel() -> Iterator[AsyncKernelManager]:
         options = ["--HistoryManager.enabled=False", "--InteractiveShellApp.ignore_cwd=True"]
         quiet = f"{os.environ.get('PYTHONWARNINGS', '')},ignore:resource_tracker"
         own = {"IPYTHONDIR": folder, "PYTHONSAFEPATH": "1", "PYTHONWARNINGS": quiet}
+        # ipykernel drops the first entry of the path if it is the working directory.
+        own["PYTHONPATH"] = os.pathsep.join(filter(None, [folder, os.environ.get("PYTHONPATH")]))
         try:
             run_sync(manager.start_kernel)(extra_arguments=options, env=os.environ | own)
+            import_module("papermill")  # while the kernel starts
+            _check_package(manager)
             yield manager
         finally:
             if manager.has_kernel:
@@ -56,7 +81,7 @@ def running_kernel() -> Iterator[AsyncKernelManager]:
 # %% ../../nbs/14_commands/06_kernel.ipynb #b81e017f
 def execute(path: Path, parameters: dict[str, Any], kernel: AsyncKernelManager) -> Any:
     """Run the notebook at `path` with `parameters`, and return it with its outputs."""
-    import papermill  # here, so that the kernel starts up meanwhile
+    import papermill
     from nbclient.exceptions import DeadKernelError
 
     try:

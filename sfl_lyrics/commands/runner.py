@@ -30,7 +30,9 @@ from ..storage.atomic import scratch_beside
 def notebooks(command: str) -> list[Path]:
     """Return the notebooks of "run" or "audit", in the order in which they run."""
     folder = project_file("paper/audit" if command == "audit" else "paper")
-    return sorted(folder.glob("*.ipynb"), key=lambda path: (path.stem == "report", path.stem))
+    return sorted(
+        folder.glob("*.ipynb"), key=lambda p: (p.stem != "run", p.stem == "report", p.stem)
+    )
 
 # %% ../../nbs/14_commands/07_runner.ipynb #ad2d96b5
 def _execute_all(command: str, parameters: dict[str, Any], scratch: Path) -> None:

@@ -28,7 +28,7 @@ from ..settings import Settings
 from ..storage.cache import cached
 
 # %% ../../nbs/11_experiments/03_clusters.ipynb #79d23cc2
-@dataclass(frozen=True)
+@dataclass
 class ClusterRun:
     """UMAP and HDBSCAN on unit-length `embeddings` of `texts`. Each step runs on first use."""
 
@@ -55,7 +55,7 @@ class ClusterRun:
     def layout(self, n_components: int, min_dist: float) -> Floats:
         """Return a UMAP layout of `rows`. All layouts share one neighbour graph."""
         points, n_neighbors = self.embeddings[self.rows], self.settings.umap.n_neighbors
-        graph = cached(neighbour_graph)(points, n_neighbors) if len(points) > 2 else None
+        graph = cached(neighbour_graph)(points, n_neighbors)
         return cached(reduce)(
             points, n_components=n_components, min_dist=min_dist, seed=self.seed, graph=graph
         )
@@ -66,15 +66,19 @@ class ClusterRun:
         hdbscan = self.settings.hdbscan
         return max(hdbscan.min_cluster_floor, round(hdbscan.min_cluster_share * len(self.rows)))
 
-    def select(self, selection: str) -> Labels:
-        """Return every song's cluster under the `selection` "eom" or "balanced"."""
-        found = cached(cluster)(
+    @cached_property
+    def selections(self) -> dict[str, Labels]:
+        """The clusters of `rows` under the selections "eom" and "balanced"."""
+        return cached(cluster)(
             self.layout(self.settings.umap.n_components, self.settings.umap.min_dist),
             min_cluster_size=self.min_cluster_size,
             min_samples=self.settings.hdbscan.min_samples,
-        )[selection]
+        )
+
+    def select(self, selection: str) -> Labels:
+        """Return every song's cluster under one of the `selections`."""
         labels = np.full(len(self.embeddings), -1)
-        labels[self.rows] = found
+        labels[self.rows] = found = self.selections[selection]
         if len(rest := np.setdiff1d(self._originals, self.rows)):
             labels[rest] = cached(assign)(self.embeddings[rest], self.embeddings[self.rows], found)
         return labels[self._originals]

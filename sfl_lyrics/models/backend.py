@@ -6,27 +6,17 @@
 __all__ = ['repeatable', 'fast_steps']
 
 # %% ../../nbs/10_models/09_backend.ipynb #7d72e86b
-import json
 import os
 import random
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from importlib.util import find_spec
-from pathlib import Path
+from contextlib import contextmanager
 from threading import Lock
 from typing import Any
 
+from ..storage.fingerprint import keras_backend
+
 # %% ../../nbs/10_models/09_backend.ipynb #e1e979a1
-def _backend() -> str:
-    home = Path(os.environ.get("KERAS_HOME", "~/.keras")).expanduser()
-    with suppress(OSError, ValueError, KeyError):
-        chosen = str(json.loads((home / "keras.json").read_bytes())["backend"])
-        if chosen != "tensorflow" and find_spec(chosen):
-            return chosen
-    return "torch"
-
-
-os.environ["KERAS_BACKEND"] = os.environ.get("KERAS_BACKEND") or _backend()
+os.environ["KERAS_BACKEND"] = keras_backend()
 
 # %% ../../nbs/10_models/09_backend.ipynb #37ab5e4d
 import keras as keras
@@ -38,8 +28,8 @@ _TURN = Lock()
 
 @contextmanager
 def repeatable(seed: int) -> Iterator[None]:
-    """Seed Keras and keep it to one thread, for the length of a `with` block."""
-    with _TURN, torch.random.fork_rng(devices=[]):
+    """Seed Keras and keep it to one CPU thread, for the length of a `with` block."""
+    with _TURN, torch.random.fork_rng(devices=[]), keras.device("cpu:0"):
         state, threads = random.getstate(), torch.get_num_threads()
         random.seed(int(seed))
         torch.set_num_threads(1)

@@ -13,9 +13,9 @@ from typing import Any
 import pandas as pd
 
 from ..evaluation.metrics import METRICS
-from ..experiments.songs import FEATURES
 from ..experiments.study import Study
-from ..plotting.text import legible, percent, spelled
+from ..models.networks import NETWORKS
+from ..plotting.text import percent, spelled, transliterated
 from ..storage.atomic import atomic_file
 from ..storage.tables import write_chunks
 
@@ -24,15 +24,16 @@ MODELS = {
     "sfl": "SFL (gated fusion)",
     "rf_concatenated": "Forest, concatenated",
     "rf_lyrics_only": "Forest, lyrics only",
-    "rf_auxiliary_only": "Forest, four features only",
+    "rf_auxiliary_only": "Forest, features only",
 }
 
 
 def table_rows(table: pd.DataFrame) -> list[list[str]]:
     """Return the header and the rows of `table` as text."""
+    titles = {name: network.title for name, network in NETWORKS.items()} | MODELS
     digits = dict(zip(METRICS, (4, 4, 4, 5, 5, 5), strict=True))
     rows = [
-        [MODELS[row["model"]], *(f"{row[name]:.{n}f}" for name, n in digits.items())]
+        [titles[row["model"]], *(f"{row[name]:.{n}f}" for name, n in digits.items())]
         for row in table.to_dict("records")
     ]
     return [["Model", *METRICS.values()], *rows]
@@ -57,8 +58,8 @@ def target_sentence(facts: dict[str, Any]) -> str:
     return " ".join(sentences)
 
 
-def gaps_sentence(songs: pd.DataFrame) -> str:
-    """Say which of the four features have gaps, and what was done about them."""
+def gaps_sentence(features: pd.DataFrame) -> str:
+    """Say which columns of `features` have gaps, and what was done about them."""
     notes = [
         f"{spelled(name)} is missing for "
         + (
@@ -66,7 +67,7 @@ def gaps_sentence(songs: pd.DataFrame) -> str:
             if share == 1
             else f"{percent(share)} of songs and was filled with draws from the training values."
         )
-        for name, share in songs[FEATURES].isna().mean().items()
+        for name, share in features.isna().mean().items()
         if share
     ]
     return " ".join(notes)
@@ -74,10 +75,11 @@ def gaps_sentence(songs: pd.DataFrame) -> str:
 
 def table_caption(study: Study) -> str:
     """Return the caption of Table 1."""
+    features = ", ".join(spelled(name).lower() for name in study.features)
     return (
         f"Scores on {len(study.predictions):,} test songs of {study.name}, seed "
         f"{study.settings.run.seed}. {target_sentence(study.clustering.facts())} "
-        f"{gaps_sentence(study.songs)}"
+        f"Structural features: {features}. {gaps_sentence(study.songs[study.features])}"
     ).strip()
 
 # %% ../../nbs/12_reporting/02_table.ipynb #75abf13e
@@ -97,7 +99,7 @@ def as_latex(rows: list[list[str]], caption: str) -> str:
     text = re.sub(
         r"[\\~^<>&%$#_{}]",
         lambda found: rf"\text{_TEX[found[0]]}{{}}" if found[0] in _TEX else rf"\{found[0]}",
-        legible(caption),
+        transliterated(caption),
     )
     top = [r"\begin{table}", r"\centering", rf"\caption{{{text}}}"]
     top += [rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}", r"\toprule", header, r"\midrule"]
