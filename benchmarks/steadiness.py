@@ -26,7 +26,7 @@ def without_a_fifth(whole: Clustering, seed: int) -> float:
     rows = np.flatnonzero(np.random.default_rng(seed).random(len(whole.labels)) < 0.8)
     settings = load_settings(overrides=[f"target.rule={whole.rule}"])
     part = Clustering(whole.embeddings[rows], np.asarray(whole.texts)[rows], settings, seed)
-    return least_kappa([whole.labels[rows], part.labels])
+    return abs(least_kappa([whole.labels[rows], part.labels]))  # equal halves may swap names
 
 
 def measure(data: str) -> str:

@@ -62,13 +62,13 @@ are as detected by fastText.
 an embedding of #facts.width numbers. These structural features go with it. The models get both blocks
 standardised on the training rows.
 
-#rows-table(facts.features, words: (0, 1))
+#together(rows-table(facts.features, words: (0, 1)))
 
 *Target.* UMAP reduces the unit-length embeddings of #clusters.clustered distinct texts to
 #settings.umap.n_components dimensions, and HDBSCAN looks there for clusters of at least
 #clusters.min_cluster_size songs.
 #if clusters.assigned != "0" [Another #clusters.assigned take the label of their nearest neighbours.]
-#if facts.steady [Three seeds agree on the largest cluster, at a kappa of #facts.kappa or more.]
+#if facts.steady [Three seeds agree on the largest cluster, at a kappa of #facts.kappa.]
 #facts.target Class 1 is everything else.
 
 *Models.* The network is "#network.title". #network.description One sigmoid unit reads the result.

@@ -6,6 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from papermill import PapermillExecutionError
 
+import sfl_lyrics
 from sfl_lyrics.commands.kernel import execute, running_kernel
 from sfl_lyrics.errors import InputError
 
@@ -39,6 +40,27 @@ def test_the_users_startup_scripts_are_not_run(run, tmp_path, monkeypatch):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     with running_kernel() as kernel:
         assert run(kernel, "print('mine' in globals())")[0].text == "False\n"
+
+
+def test_a_kernel_that_finds_another_clone_is_refused(tmp_path, monkeypatch):
+    (clone := tmp_path / "sfl_lyrics").mkdir()
+    (clone / "__init__.py").touch()
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(InputError, match="its kernel finds") as refusal, running_kernel():
+        pass
+    assert str(clone) in str(refusal.value)
+
+
+def test_a_clone_in_the_working_directory_reaches_the_kernel_by_pythonpath(
+    run, tmp_path, monkeypatch
+):
+    (clone := tmp_path / "sfl_lyrics").mkdir()
+    (clone / "__init__.py").write_text("mine = 2")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(sfl_lyrics, "__file__", str(clone / "__init__.py"))
+    monkeypatch.chdir(tmp_path)
+    with running_kernel() as kernel:
+        assert run(kernel, "import sfl_lyrics; print(sfl_lyrics.mine)")[0].text == "2\n"
 
 
 def test_workers_and_their_shared_memory_go_with_the_kernel(run, tmp_path, monkeypatch, capfd):

@@ -16,10 +16,13 @@ import pytest
 from pypdf import PdfReader
 from sklearn import metrics
 
+from sfl_lyrics import InputError
 from sfl_lyrics.cli import main
 from sfl_lyrics.commands.outputs import publish, read_manifest, result_files
+from sfl_lyrics.commands.paper import Paper
 from sfl_lyrics.corpus.demo import demo_corpus
 from sfl_lyrics.corpus.load import load_lyrics
+from sfl_lyrics.reporting.report import study_facts, write_pdf
 from sfl_lyrics.settings import project_file
 
 BIN = Path(sys.executable).parent
@@ -51,15 +54,21 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+def text_of(folder):
+    pages = PdfReader(folder / "report.pdf").pages
+    return " ".join(" ".join(page.extract_text() for page in pages).split())
+
+
 def test_every_output_is_written(finished):
     numbers = ["1a", "1b", "2", "3", "4", "5a", "5b"]
     figures = [f"figures/figure{n}.{kind}" for n in numbers for kind in ("png", "pdf")]
     tables = [f"tables/table1.{kind}" for kind in ("csv", "md", "tex")]
     manifest = json.loads((finished / "manifest.json").read_text())
-    assert {*figures, *tables, "report.pdf", "notebooks/table1.ipynb"} < set(manifest["files"])
+    executed = ["notebooks/run.ipynb", "notebooks/table1.ipynb"]
+    assert {*figures, *tables, *executed, "report.pdf"} < set(manifest["files"])
     assert all((finished / name).stat().st_size for name in manifest["files"])
     assert len(manifest["encoder"]["revision"]) == 40
-    assert {"embed", "reduce", "cluster", "network_results"} < set(manifest["stage_seconds"])
+    assert {"embed", "reduce", "cluster", "forest_results"} < set(manifest["stage_seconds"])
 
 
 def test_table_1_follows_from_the_predictions(finished):
@@ -88,12 +97,71 @@ def test_rows_point_into_the_input_and_copies_stay_together(finished):
 
 
 def test_the_report_keeps_names_as_text_and_owns_up_to_gaps(finished):
-    text = " ".join(
-        " ".join(p.extract_text() for p in PdfReader(finished / "report.pdf").pages).split()
-    )
+    text = text_of(finished)
     for phrase in (NAME, "Popularity is missing for", "Reported by the paper", "(rule "):
         assert phrase in text
     assert r"\#1 \$x\_\$" in (finished / "tables/table1.tex").read_text()
+
+
+def test_a_single_notebook_computes_the_same_table_from_the_same_cache(data, finished, tmp_path):
+    stages = Path(os.environ["SFL_LYRICS_CACHE"], "stages")
+    before = set(stages.iterdir())
+    Paper(data, tmp_path, None, None, []).table1()
+    assert {path.name.split("-")[0] for path in set(stages.iterdir()) - before} <= {
+        "network_results"  # run.ipynb always trains its model in view
+    }
+    for name in ("tables/table1.csv", "predictions.csv"):
+        assert (tmp_path / name).read_text() == (finished / name).read_text()
+
+
+def test_the_results_follow_the_features_and_the_network(data, finished, tmp_path):
+    names = "popularity,rhyme_density,lexical_diversity,pronoun_ratio,couplet_rhyme"
+    paper = Paper(data, tmp_path, None, None, ["study.fusion=film", f"study.features={names}"])
+    paper.report()
+    table, text = pd.read_csv(tmp_path / "tables/table1.csv"), text_of(tmp_path)
+    assert table.model[0] == "film"
+    assert f"FiLM: {2 * 6 * 384 + 385:,} weights" in text  # Figure 2's title
+    assert "Couplet rhyme" in PdfReader(tmp_path / "figures/figure3.pdf").pages[0].extract_text()
+    assert "couplet rhyme" in (tmp_path / "tables/table1.md").read_text()
+    assert "four" not in text.replace("four lines", "")
+    assert "sigmoid(side" not in text
+    assert "sigmoid(side" in text_of(finished)
+
+
+@pytest.mark.parametrize(
+    ("setting", "meant"), [("fusion=flim", "film"), ("features=rhyme_densty", "rhyme_density")]
+)
+def test_a_mistyped_network_or_feature_gets_the_right_name(data, tmp_path, setting, meant):
+    with pytest.raises(InputError, match=f"'{meant}'"):
+        Paper(data, tmp_path, None, None, f"study.{setting}").table1()
+
+
+def test_a_report_on_the_fallback_says_so_first_and_credits_a_named_corpus(data, tmp_path):
+    paper = Paper(data, tmp_path, None, None, "hdbscan.min_cluster_floor=200")
+    paper.report()
+    text = text_of(tmp_path)
+    assert (
+        text.index("no steady dominant cluster")
+        < text.index("our fallback")
+        < text.index("This report")
+    )
+    assert "not the paper's target" in (tmp_path / "tables/table1.md").read_text()
+    assert pd.read_csv(tmp_path / "tables/recurring_clusters.csv").words.isna().all()  # all noise
+    paper.study.data = ["eurovision"]
+    write_pdf("run", study_facts(paper.study), tmp_path)
+    assert "Alexiasonic" in text_of(tmp_path)
+
+
+def test_a_claimed_folder_keeps_a_users_file_and_can_be_claimed_after_an_interruption(
+    data, tmp_path
+):
+    for _ in range(2):
+        paper = Paper(data, tmp_path, None, None, [])
+        paper.claim_folder()
+        paper.table1()
+    (tmp_path / "report.pdf").write_text("mine")
+    with pytest.raises(InputError, match=r"report\.pdf"):
+        paper.claim_folder()
 
 
 def test_nothing_runs_when_nothing_has_changed(data, out, capsys):
@@ -125,17 +193,17 @@ def test_a_users_file_is_never_replaced(data, out, capsys, name):
 
 
 @pytest.mark.parametrize("rows", [range(5), [0] * 60])
-def test_too_few_songs_fail_with_one_message_and_no_results(tmp_path, capsys, rows):
+def test_too_few_songs_are_refused(tmp_path, rows):
     demo_corpus(5).iloc[list(rows)].to_csv(tmp_path / "few.csv", index=False)
-    assert main(["run", str(tmp_path / "few.csv"), "--out", str(tmp_path / "out")]) == 2
-    assert "at least 22 different songs" in capsys.readouterr().err
-    assert not contents(tmp_path / "out")
+    with pytest.raises(InputError, match="at least 22 different songs"):
+        Paper(tmp_path / "few.csv", tmp_path / "out", None, None, []).table1()
 
 
-def test_a_table_without_lyrics_is_one_message(tmp_path, capsys):
+def test_a_table_without_lyrics_is_one_message_and_no_results(tmp_path, capsys):
     (tmp_path / "years.csv").write_text("year,sales\n1999,4\n")
     assert main(["run", str(tmp_path / "years.csv"), "--out", str(tmp_path / "out")]) == 2
     assert "No column of lyrics" in capsys.readouterr().err.splitlines()[-1]
+    assert not contents(tmp_path / "out")
 
 
 def test_results_inside_a_folder_of_songs_are_not_read_as_songs(data, finished):
@@ -169,19 +237,21 @@ def test_an_interrupted_move_can_be_done_again(finished, out, tmp_path, monkeypa
 
 
 def papermill(tmp_path, *parameters, **environment):
-    command = [BIN / "papermill", project_file("paper/table1.ipynb"), tmp_path / "done.ipynb"]
+    command = [BIN / "papermill", project_file("paper/run.ipynb"), tmp_path / "done.ipynb"]
     command += ["-p", "out", tmp_path, *parameters]
     return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
 
 
-def test_plain_papermill_on_one_thread_and_a_new_cache_gives_the_same_table(
+def test_plain_papermill_on_one_thread_and_a_new_cache_writes_the_same_files(
     data, finished, tmp_path
 ):
     alone = dict.fromkeys(["OMP_NUM_THREADS", "NUMBA_NUM_THREADS", "LOKY_MAX_CPU_COUNT"], "1")
     done = papermill(tmp_path, "-p", "data", data, SFL_LYRICS_CACHE=str(tmp_path / "c"), **alone)
     assert done.returncode == 0, done.stderr
-    for name in ("tables/table1.csv", "predictions.csv"):
-        assert (tmp_path / name).read_text() == (finished / name).read_text()
+    ours, theirs = read_manifest(tmp_path), read_manifest(finished)
+    files = {k: v for k, v in theirs.pop("files").items() if not k.startswith("notebooks/")}
+    assert ours.pop("files") == result_files(tmp_path) == files
+    assert ours | {"stage_seconds": 0} == theirs | {"stage_seconds": 0}
 
 
 def test_a_mistyped_notebook_parameter_is_an_error(tmp_path):

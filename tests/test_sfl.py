@@ -206,3 +206,18 @@ def test_rounding_moves_the_forests_embedding_as_little_as_bfloat16():
     seen = forest_columns(Trial(DEEP, SIDE, Y, SPLIT, 0), np.arange(300), "rf_concatenated", 32)
     assert np.abs(seen[:, :6] / 32 - DEEP).max() <= 1 / 64
     np.testing.assert_array_equal(seen[:, 6:], SIDE)
+
+
+@pytest.mark.parametrize(
+    ("config", "chosen"),
+    [('{"backend": "tensorflow"}', "torch"), ('{"backend": "jax"}', "jax"), ("{", "torch")],
+)
+def test_the_default_that_keras_writes_is_no_choice_of_backend(
+    tmp_path, monkeypatch, config, chosen
+):
+    (tmp_path / "keras.json").write_text(config)
+    monkeypatch.setenv("KERAS_HOME", str(tmp_path))
+    monkeypatch.delenv("KERAS_BACKEND")
+    monkeypatch.delitem(sys.modules, "keras")
+    monkeypatch.setattr("sfl_lyrics.storage.fingerprint.find_spec", lambda name: True)
+    assert backend.keras_backend() == chosen

@@ -61,7 +61,8 @@ def run_notebooks(
     input_paths(data, chosen.input.join)  # refuses a missing file before anything slow
     check_replaceable(out, command)
     before, report = read_manifest(out), out / "report.pdf"
-    is_same = all(before.get(k) == v for k, v in describe_run(command, data, chosen).items())
+    now = json.loads(json.dumps(describe_run(command, data, chosen)))  # as a manifest holds it
+    is_same = all(before.get(key) == value for key, value in now.items())
     if is_same and before.get("files") == result_files(out):
         print("Nothing has changed since the last run.", file=sys.stderr)
         return report
