@@ -294,6 +294,12 @@ def test_a_scores_column_says_what_its_marks_mean(cells, expected):
     assert values(load_lyrics(table), "popularity") == expected
 
 
+@pytest.mark.parametrize(("thousands", "decimal"), [",.", ".,", "\xa0,"])
+def test_marks_for_thousands_in_another_column(load, thousands, decimal):
+    songs = load({"a.csv": f"lyrics;sales\nrow;1{thousands}200\nsail;1{thousands}000{decimal}5\n"})
+    assert values(songs, "sales") == [1200, 1000.5]
+
+
 def test_the_mark_for_thousands_holds_for_the_whole_file(tmp_path):
     (tmp_path / "a.csv").write_text("lyrics;popularity\nrow;1,000,000\n" + "row;1,234\n" * 2500)
     assert list(read_chunks(tmp_path / "a.csv", chunk_size=1000))[-1]["popularity"].min() == 1234

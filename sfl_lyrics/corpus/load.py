@@ -99,16 +99,16 @@ def _raw_songs(sources: list[Source], lookups: list[Lookup], reading: Reading) -
         lookup.check_matched()
 
 # %% ../../nbs/04_corpus/07_load.ipynb #ad17ebb7
-_TYPES = {"title": TEXT, "artist": TEXT, "lyrics": TEXT, "row": np.int64, "popularity": float}
+def _array(name: str, column: Any, reading: Reading) -> Any:
+    if name in ("title", "artist", "lyrics"):
+        return pd.array(column, TEXT)
+    if name in ("row", "popularity"):
+        return np.array(column, np.int64 if name == "row" else float)
+    return typed(column, as_written=reading.keeps_as_written(name))
 
 
 def _chunk(batch: Batch, reading: Reading) -> pd.DataFrame:
-    columns = {
-        name: typed(column, as_written=reading.keeps_as_written(name))
-        if name not in _TYPES
-        else (pd.array if _TYPES[name] is TEXT else np.array)(column, _TYPES[name])
-        for name, column in batch.items()
-    }
+    columns = {name: _array(name, column, reading) for name, column in batch.items()}
     first = next(iter(batch["row"]), 0)
     chunk = pd.DataFrame(columns, pd.RangeIndex(first, first + length(batch)), copy=False)
     chunk.attrs = {"rows": len(chunk), "notes": dict(+reading.notes)}

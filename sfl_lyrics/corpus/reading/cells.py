@@ -84,6 +84,7 @@ def thousands_mark(cells: Iterable[Any]) -> str:
 
 # %% ../../../nbs/04_corpus/reading/02_cells.ipynb #5fca3d0f
 _NUMBER = re.compile(r"(?=.*\d)-?(?:0|[1-9]\d{0,14})?(?:[.,]\d+)?(?:(?<=\d)[eE][-+]\d\d)?", re.A)
+_SPACED = re.compile(r"-?[1-9]\d{0,2}(?:[\xa0\u202f]\d{3})+(?:[.,]\d+)?")
 
 
 def _are_numbers(texts: set[str]) -> bool:
@@ -95,17 +96,25 @@ def _are_numbers(texts: set[str]) -> bool:
     return not any(text[-1] == "0" and "." in text and text[:-1] in texts for text in texts)
 
 
+def _without_thousands_marks(texts: set[str]) -> dict[str, str]:
+    """Map each text to its digits, if the texts plainly mark thousands, or else to itself."""
+    grouped = set(filter(_GROUPED.fullmatch, texts))
+    mark = thousands_mark(grouped)
+    plain = {text: text.replace(mark, "") if text in grouped else text for text in texts}
+    return plain | {text: "".join(text.split()) for text in filter(_SPACED.fullmatch, texts)}
+
+
 def inferred(cells: Iterable[Any]) -> Any:
     """Return `cells` as an array of numbers if they plainly are numbers, or else of text."""
     names = [name_of(cell) for cell in cells]
     filled = {name for name in names if name and name[:8].lower() not in _MISSING}
-    if not _are_numbers(filled):
+    plain = _without_thousands_marks(filled)
+    if not _are_numbers(set(plain.values())):
         return pd.array(names, TEXT)
-    if all(text.lstrip("-").isdigit() for text in filled):
-        return pd.array([int(name) if name and name in filled else None for name in names], "Int64")
-    return np.array(
-        [name.replace(",", ".") if name and name in filled else None for name in names], float
-    )
+    digits = [plain.get(name or "") for name in names]
+    if all(text.lstrip("-").isdigit() for text in plain.values()):
+        return pd.array([text and int(text) for text in digits], "Int64")
+    return np.array([text and text.replace(",", ".") for text in digits], float)
 
 
 def infer_type(column: pd.Series) -> pd.Series:

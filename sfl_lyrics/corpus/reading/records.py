@@ -94,7 +94,7 @@ def _holds_lines(value: list[Any] | dict[str, Any]) -> bool:
 
 # %% ../../../nbs/04_corpus/reading/07_records.ipynb #0b5c10ba
 def _flat(song: dict[str, Any]) -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in song.items():
         if isinstance(value, dict) and fold(key) != "lyrics":
             flat |= {f"{key}.{inner}": item for inner, item in value.items()}
