@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 from sfl_lyrics import Archetypes
 from sfl_lyrics.catalogue.archetypes.atlas import Atlas
 from sfl_lyrics.catalogue.archetypes.partition import _merged
-from sfl_lyrics.catalogue.archetypes.space import unit
+from sfl_lyrics.embedding.word_vectors import unit
 from sfl_lyrics.errors import InputError
 
 

@@ -159,9 +159,7 @@ class ArchetypeModel(CatalogueModel):
 
     def predict(self, songs: Source, *, keep: Sequence[str] = ()) -> pd.DataFrame:
         """Return a row for each song, as `sfl-lyrics predict` does. A pandas index is kept."""
-        return answer_songs(
-            songs, self.predict_prepared, keep, transformer=bool(self._fitted().encoder_)
-        )
+        return answer_songs(songs, self._fitted().predict_prepared, keep)
 
     predict_table = predict  # the classifier's name for it
 
