@@ -1,138 +1,210 @@
-"""The default classifier against logistic regression, on three labelled tasks.
+"""The default classifier on six labelled tasks. Each comparison writes a file in results/.
 
-    python benchmarks/classifier.py DATA            five outer folds -> results/classifier.csv
-    python benchmarks/classifier.py DATA --views    inner folds -> results/classifier_views.csv
+    python benchmarks/classifier.py tasks DATA      five folds, beside TF-IDF
+    python benchmarks/classifier.py small DATA      200 to 1,000 training songs, beside TF-IDF
+    python benchmarks/classifier.py review DATA     finding flipped labels, beside cleanlab
+    python benchmarks/classifier.py trust DATA      accepted songs, and deleting the key words
+    python benchmarks/classifier.py solver DATA     our ridge solver's time, beside scikit-learn's
+    python benchmarks/classifier.py finetune DATA   one fold, beside a fine-tuned MiniLM (slow)
 
-DATA is a folder with billboard.parquet (lyrics, artist, genre, decade) and brazil.parquet
-(lyrics, genre). Artists only make the folds; no model sees them as a feature.
+DATA is a folder with billboard.parquet (lyrics, artist, genre, decade) and brazil.parquet (lyrics,
+genre). MusicMood and Vietnam are read from DATA if they are there, or else as named corpora.
+Artists only make the folds; no model sees them. `review` needs `pip install cleanlab`.
 """
 
 import argparse
+import re
 import time
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_matrix, hstack
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedGroupKFold
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.metrics import average_precision_score, log_loss
+from sklearn.model_selection import KFold, StratifiedGroupKFold, cross_val_predict
 
-from sfl_lyrics.catalogue.classifier.blend import fit_blend, prior_logits
-from sfl_lyrics.catalogue.classifier.labels import read_targets
-from sfl_lyrics.catalogue.classifier.lyrics_classifier import LyricsClassifier
-from sfl_lyrics.catalogue.classifier.ridge import ridge
-from sfl_lyrics.catalogue.classifier.scores import score_models, song_scores
-from sfl_lyrics.catalogue.classifier.sfl_head import held_out_scores
-from sfl_lyrics.catalogue.classifier.stack import Views
-from sfl_lyrics.catalogue.classifier.validation import make_lesson
-from sfl_lyrics.catalogue.classifier.views import measure
-from sfl_lyrics.corpus.load import load_lyrics
-from sfl_lyrics.embedding.encoder import Encoder
-from sfl_lyrics.embedding.sentences import embed
-from sfl_lyrics.evaluation.splits import group_songs
-from sfl_lyrics.features.structure import feature_names
+from sfl_lyrics import LyricsClassifier, load_lyrics
 
-TASKS = {
-    "Billboard genre": ("billboard.parquet", "genre"),
-    "Billboard decade": ("billboard.parquet", "decade"),
-    "Brazil genre": ("brazil.parquet", "genre"),
-}
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+TASKS = [
+    "billboard genre",
+    "billboard decade",
+    "brazil genre",
+    "musicmood mood",
+    "musicmood genre",
+    "vietnam genre",
+]
 RESULTS = Path(__file__).parent / "results"
 Rows = Iterator[dict[str, Any]]
+Folds = list[tuple[pd.DataFrame, pd.DataFrame]]
 
 
-def outer_folds(path: Path, label: str) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
-    """Yield training and test songs, split by artist, or by song where there is no artist."""
-    songs = pd.read_parquet(path).dropna(subset=label).rename(columns={label: "y"})
-    songs = songs.filter(["artist", "lyrics", "y"])
-    groups = songs["artist"] if "artist" in songs else range(len(songs))
-    for train, test in StratifiedGroupKFold(5, shuffle=True, random_state=0).split(
-        songs, songs["y"], np.array(groups)
-    ):
-        yield songs.iloc[train], songs.iloc[test]
+def outer_folds(data: Path, task: str) -> Folds:
+    """Return training and test songs, split by artist, or else by duplicate group or by song."""
+    corpus, label = task.split()
+    path = data / f"{corpus}.parquet"
+    songs = (pd.read_parquet(path) if path.exists() else load_lyrics(corpus)).dropna(subset=label)
+    keys = songs.filter(["artist", "duplicate_group"]).dropna(axis=1, how="all")
+    groups = np.array(keys.iloc[:, 0]) if keys.shape[1] else np.arange(len(songs))
+    songs = songs.filter(["artist", "lyrics"]).assign(y=songs[label].astype(str))
+    splits = StratifiedGroupKFold(5, shuffle=True, random_state=0).split(songs, songs["y"], groups)
+    return [(songs.iloc[train], songs.iloc[test]) for train, test in splits]
 
 
-def baselines(train: pd.DataFrame, test: pd.DataFrame) -> Iterator[tuple[str, Any]]:
-    """Yield the probabilities of logistic regression on the raw text, for each input and C."""
-    tfidf = TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True).fit(train["lyrics"])
-    dense = [embed(part["lyrics"]) for part in (train, test)]
-    words = [tfidf.transform(part["lyrics"]).astype(np.float32) for part in (train, test)]
-    both = [hstack([csr_matrix(a), b], format="csr") for a, b in zip(dense, words, strict=True)]
-    for name, (old, new) in {"MiniLM": dense, "TF-IDF": words, "both": both}.items():
-        for c in (1, 3, 10):
-            model = LogisticRegression(C=c, max_iter=1000).fit(old, train["y"])
-            yield f"{name}, C={c}", model.predict_proba(new)
+def scored(model: str, p: Any, classes: Any, test: pd.DataFrame) -> dict[str, Any]:
+    """Score the test songs whose class occurred in training."""
+    known = test["y"].isin(classes).to_numpy()
+    y, p = test["y"].to_numpy(str)[known], p[known]
+    accuracy = np.mean(np.asarray(classes)[p.argmax(axis=1)] == y)
+    return {"model": model, "log_loss": log_loss(y, p, labels=classes), "accuracy": accuracy}
 
 
-def compare(path: Path, label: str) -> Rows:
-    """Score the default and every baseline on each outer fold."""
-    for train, test in outer_folds(path, label):
-        start = time.process_time()
-        model = LyricsClassifier(evaluate=False).fit(train, "y")
-        seconds = time.process_time() - start
-        table, names = model.predict_table(test["lyrics"], coverage=0.9), list(model.classes_)
-        truth = test["y"].to_numpy(str)[:, None] == names
-        # Baselines answer for rows that hold no lyrics, so ours is charged the class shares there.
-        shares = train["y"].value_counts(normalize=True).add_prefix("p_")
-        ours = table[[f"p_{name}" for name in names]].fillna(shares).to_numpy()
-        sets = table["set"].fillna("").str.split("; ")
-        extras = {
-            "coverage": np.mean([y in own for y, own in zip(test["y"], sets, strict=True)]),
-            "set_size": table["set_size"].mean(),
-            "unfamiliar": table["unfamiliar"].mean(),
-            "fit_cpu_seconds": seconds,
-        }
-        models = {"default": ours, **dict(baselines(train, test))}
-        for name, own in score_models(models, truth, np.arange(len(test)), names)["scores"].items():
-            scores = {metric: own[metric]["value"] for metric in ("accuracy", "log_loss", "ece")}
-            yield {"model": name, **scores, **(extras if name == "default" else {})}
+def ours(train: pd.DataFrame, test: pd.DataFrame) -> dict[str, Any]:
+    """Baselines answer for rows that hold no lyrics, so ours is charged the class shares there."""
+    model = LyricsClassifier(evaluate=False).fit(train, "y")
+    p = model.predict_proba(test["lyrics"])
+    shares = train["y"].value_counts(normalize=True)[model.classes_].to_numpy()
+    return scored("default", np.where(np.isnan(p), shares, p), model.classes_, test)
 
 
-def views(path: Path, label: str) -> Rows:
-    """Drop or add one view at a time, within the training songs of the first outer fold."""
-    table = load_lyrics(next(outer_folds(path, label))[0])
-    targets = read_targets(table, "y")
-    table, truth = table.iloc[targets.rows], targets.truth
-    songs = measure(table, Encoder(), feature_names(extended=True), {})
-    lesson = make_lesson(songs, truth, group_songs(table, truth)[0], multi_label=False, seed=0)
-    trained = lesson.trained()
-    own = {
-        f"{view} by {'naive Bayes' if len(scorer.weights) == 1 else 'ridge'}": scorer.held_out
-        for view, scorer in Views.fit(songs, seed=0).scorers(lesson, trained)
+def tfidf() -> TfidfVectorizer:
+    return TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True, dtype=np.float32)
+
+
+def baselines(train: pd.DataFrame, test: pd.DataFrame, penalties: list[float]) -> Rows:
+    words = tfidf()
+    old, new = words.fit_transform(train["lyrics"]), words.transform(test["lyrics"])
+    for c in penalties:
+        model = LogisticRegression(C=c, max_iter=1000).fit(old, train["y"])
+        yield scored(f"TF-IDF, C={c}", model.predict_proba(new), model.classes_, test)
+
+
+def tasks(folds: Folds) -> Rows:
+    for train, test in folds:
+        yield ours(train, test)
+        yield from baselines(train, test, [3, 10, 30])
+
+
+def small(folds: Folds) -> Rows:
+    for seed, (train, test) in enumerate(folds[:3]):
+        for size in (200, 500, 1000):
+            few = train.sample(frac=1, random_state=seed)[:size]
+            for row in (ours(few, test), *baselines(few, test, [1, 3, 10, 30])):
+                yield row | {"model": f"{size} songs, {row['model']}"}
+
+
+def review(folds: Folds) -> Rows:
+    """Give a tenth of the songs another class, and see how early each ranking lists them."""
+    from cleanlab.rank import get_label_quality_scores
+
+    songs, rng = load_lyrics(pd.concat(folds[0])), np.random.default_rng(0)
+    songs = songs[songs["status"] == "ok"].drop_duplicates("lyrics").reset_index(drop=True)
+    y, classes = pd.factorize(songs["y"])
+    flipped = rng.permutation(len(y)) < len(y) / 10
+    y = (y + flipped * rng.integers(1, len(classes), len(y))) % len(classes)
+    table = LyricsClassifier(evaluate=False, review=True).fit(songs, y).review_
+    trust = {"default": table["given_probability"].reindex(songs.index).fillna(1).to_numpy()}
+    x, splits = tfidf().fit_transform(songs["lyrics"]), KFold(5, shuffle=True, random_state=0)
+    for c in (1, 3, 10):
+        p = cross_val_predict(LogisticRegression(C=c), x, y, cv=splits, method="predict_proba")
+        for method in ("self_confidence", "normalized_margin"):
+            trust[f"cleanlab, C={c}, {method}"] = get_label_quality_scores(y, p, method=method)
+    for name, own in trust.items():
+        found = flipped[np.argsort(own)[: flipped.sum()]].mean()
+        precision = average_precision_score(flipped, -own)
+        yield {"model": name, "average_precision": precision, "found_in_first_tenth": found}
+
+
+def trust(folds: Folds) -> Rows:
+    """On the first fold: what `precision` accepts, and what deleting `key_words` costs."""
+    train, test = folds[0]
+    model, test = LyricsClassifier(evaluate=False).fit(train, "y"), load_lyrics(test)
+    test, rng = test[test["status"] == "ok"], np.random.default_rng(0)
+    for precision in (0.7, 0.9):
+        table = model.predict_table(test, precision=precision, explain=precision == 0.9)
+        right = (table["label"] == test["y"])[table["decision"] == "accept"].astype(float)
+        accepted = len(right) / len(test)
+        yield {"model": f"precision {precision}", "accepted": accepted, "right": right.mean()}
+    words = [sorted({*re.findall(r"[\w']+", text.lower())}) for text in test["lyrics"]]
+    deletions = {
+        "nothing": [[]] * len(test),
+        "the key words": table["key_words"].str.split("; "),
+        "five random words": [rng.permutation(own)[:5] for own in words],
     }
-    gate = held_out_scores(lesson, trained, side=False, options={})[0]
-    variants = {"default": [*own.values()], "with the gate": [*own.values(), gate]}
-    variants |= {f"without {name}": [s for n, s in own.items() if n != name] for name in own}
-    variants |= {"the gate alone": [gate], "meaning alone": [own["meaning by ridge"]]}
-    if (songs.languages != "en").mean() > 0.5:
-        other = ridge(embed(songs.texts, encoder=MULTILINGUAL), truth, trained).held_out
-        variants["multilingual encoder"] = [*variants["without meaning by ridge"], other]
-        variants["multilingual meaning alone"] = [other]
-    for name, scores in variants.items():
-        prior = prior_logits(truth, multi_label=False)
-        p = fit_blend(np.concatenate(scores), truth, lesson.folds, prior, multi_label=False)[1]
-        scored = song_scores(p, truth, multi_label=False)
-        yield {"model": name, **{m: scored[m].mean() for m in ("accuracy", "log_loss")}}
+    predicted = np.arange(len(test)), table.filter(regex="^p_").to_numpy().argmax(axis=1)
+    for name, deleted in deletions.items():
+        patterns = [rf"(?i)(?<![\w'])({'|'.join(map(re.escape, d))})(?![\w'])" for d in deleted]
+        p = model.predict_proba([*map(re.sub, patterns, [""] * len(test), test["lyrics"])])
+        yield {"model": f"without {name}", "probability": np.nanmean(p[predicted])}
+
+
+def solver(folds: Folds) -> Rows:
+    """Time the 33 ridge regressions of the character view."""
+    from sfl_lyrics.catalogue.classifier.ngrams import Vocabulary, character_grams
+    from sfl_lyrics.catalogue.classifier.ridge import PENALTIES, ridge
+
+    songs = folds[0][0]
+    grams = [*map(character_grams, songs["lyrics"])]
+    x, truth = Vocabulary.fit(grams).matrix(grams), pd.get_dummies(songs["y"]).to_numpy(bool)
+    trained = np.arange(len(songs)) % 10 != np.arange(11)[:, None]
+    start = time.process_time()
+    ridge(x, truth, trained)
+    middle = time.process_time()
+    for penalty in PENALTIES:
+        Ridge(penalty, solver="sparse_cg", tol=3e-3).fit(x[trained[0]], truth[trained[0]])
+    yield {"model": "ours", "cpu_seconds": middle - start}
+    yield {"model": "scikit-learn, 11 x one fit", "cpu_seconds": 11 * (time.process_time() - middle)}
+
+
+def finetune(folds: Folds) -> Rows:
+    """Train all of MiniLM on the first fold. Every epoch is scored, which favours it."""
+    import torch
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    from sfl_lyrics.embedding.encoder import Encoder
+
+    (train, test), folder = folds[0], Encoder().folder()
+    yield ours(train, test)
+    torch.manual_seed(0)
+    y, classes = pd.factorize(train["y"], sort=True)
+    split: Any = AutoTokenizer.from_pretrained(folder)
+    network = AutoModelForSequenceClassification.from_pretrained(folder, num_labels=len(classes))
+    optimiser = torch.optim.AdamW(network.parameters(), 5e-5)
+
+    def logits(texts: pd.Series) -> Any:
+        batch = split([*texts], truncation=True, max_length=256, padding=True, return_tensors="pt")
+        return network(**batch).logits
+
+    for epoch in range(1, 5):
+        network.train()
+        for rows in np.array_split(np.random.default_rng(epoch).permutation(len(y)), len(y) // 16):
+            optimiser.zero_grad()
+            own = logits(train["lyrics"].iloc[rows]), torch.tensor(y[rows])
+            torch.autograd.backward(torch.nn.functional.cross_entropy(*own))
+            optimiser.step()
+        network.eval()
+        with torch.no_grad():
+            parts = [logits(test["lyrics"][n : n + 32]) for n in range(0, len(test), 32)]
+        yield scored(f"epoch {epoch}", torch.cat(parts).softmax(1).numpy(), list(classes), test)
 
 
 def main() -> None:
+    runs = {run.__name__: run for run in (tasks, small, review, trust, solver, finetune)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", type=Path, help="the folder of the two Parquet files")
-    parser.add_argument("--views", action="store_true", help="measure what each view is worth")
-    options = parser.parse_args()
-    run, name = (views, "classifier_views") if options.views else (compare, "classifier")
-    rows = [
-        {"task": task, **row}
-        for task, (file, label) in TASKS.items()
-        for row in run(options.data / file, label)
-    ]
-    means = pd.DataFrame(rows).groupby(["task", "model"], sort=False).mean().round(4)
-    RESULTS.mkdir(exist_ok=True)
-    means.to_csv(RESULTS / f"{name}.csv")
+    parser.add_argument("comparison", choices=runs)
+    parser.add_argument("data", type=Path, help="the folder of the Parquet files")
+    parser.add_argument("--task", action="append", choices=TASKS, help="only this task")
+    parser.add_argument("--out", type=Path, help="where to write, in place of results/")
+    options, rows = parser.parse_args(), []
+    warnings.simplefilter("ignore", UserWarning)
+    for task in options.task or TASKS:
+        found = runs[options.comparison](outer_folds(options.data, task))
+        rows += [{"task": task, **row} for row in found]
+        means = pd.DataFrame(rows).groupby(["task", "model"], sort=False).mean().round(4)
+        means.to_csv(options.out or RESULTS / f"classifier_{options.comparison}.csv")
     print(means.to_string(na_rep=""))
 
 

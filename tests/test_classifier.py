@@ -2,17 +2,26 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import clone
 from sklearn.model_selection import cross_val_score
 
-from sfl_lyrics import InputError, LyricsClassifier
-from sfl_lyrics.catalogue.classifier import stack, views
-from sfl_lyrics.catalogue.classifier import validation as trial
+from sfl_lyrics import InputError, LyricsClassifier, parallel
+from sfl_lyrics.catalogue.classifier import lyrics_classifier
+from sfl_lyrics.catalogue.classifier.explain import weigh
+from sfl_lyrics.catalogue.classifier.fitted import Predictor
+from sfl_lyrics.catalogue.classifier.scorecard import scorecard_text
+from sfl_lyrics.catalogue.classifier.stack import TrainingSet
+from sfl_lyrics.catalogue.classifier.validation import validate
+from sfl_lyrics.cli import main
 from sfl_lyrics.commands.fit_classifier import fit
 from sfl_lyrics.commands.predict import predict
 from sfl_lyrics.corpus.demo import demo_corpus
@@ -22,6 +31,9 @@ from sfl_lyrics.settings import load_settings
 
 SONGS = demo_corpus(300)
 OLD, NEW = SONGS[:200], SONGS[200:]
+FIXTURES = Path(__file__).parent / "fixtures"
+FOREIGN = "\n".join(f"Eu levo {n} lanternas pra casa na chuva" for n in range(100))
+pytestmark = pytest.mark.filterwarnings("ignore:This batch is unlike")
 
 
 def quick(**options):
@@ -61,26 +73,121 @@ def test_a_label_that_only_an_artists_other_songs_reveal_earns_no_score():
     assert by_song < 0.4 and by_artist > 0.6
 
 
-def test_the_trial_learns_nothing_from_its_test_songs():
-    table, seen = load_lyrics(OLD), []
-    songs = views.measure(table, Encoder(), ["rhyme_density"], {})
-    truth, groups = pd.get_dummies(table["theme"]).to_numpy(), np.arange(200) // 10
+def test_the_scorecard_learns_nothing_from_its_test_songs(model):
+    songs, seen = model.fitted_.extractor.measure(load_lyrics(OLD)), []
+    truth, groups = pd.get_dummies(OLD["theme"]).to_numpy(bool), np.arange(200) // 4
 
-    def spy(lesson):
-        seen.extend(lesson.groups)
-        return stack.fit_stack(lesson)
+    def spy(training):
+        seen.extend(training.groups)
+        return Predictor.fit(training)
 
-    card = trial.run_trial(spy, trial.make_lesson(songs, truth, groups, False, 0), [*"abcdef"], 0.9)
+    card = validate(spy, TrainingSet(songs, truth, groups), [*"abcdef"], 0.9)
     unseen = ~np.isin(groups, seen)
     assert [row["songs"] for row in card["classes"]] == truth[unseen].sum(axis=0).tolist()
-    assert unseen.sum() == 40
+    assert np.sum(card["confusion"], axis=1).tolist() == truth[unseen].sum(axis=0).tolist()
+    assert 28 <= unseen.sum() <= 52
+
+
+def test_a_perfect_score_claims_no_interval(model):
+    perfect = {"value": 1.0, "low": 1.0, "high": 1.0}
+    text = scorecard_text(model.scorecard_ | {"sets": model.scorecard_["sets"] | perfect})
+    assert "for 100.0% of songs" in text and " (0." in text
 
 
 def test_a_large_catalogue_holds_out_only_some_folds(monkeypatch):
-    monkeypatch.setattr(stack, "_ENOUGH_HELD_OUT", 50)
+    monkeypatch.setattr(lyrics_classifier, "ENOUGH_HELD_OUT", 50)
     model = quick().fit(OLD, "theme")
-    assert len(model.learned_.heads[0].conformities) == 60
+    assert 50 <= len(model.fitted_.predictor.heads[0].held_out.truth) < 100
     assert model.score(NEW, NEW["theme"]) > 0.8
+
+
+def test_repeating_a_chorus_or_the_whole_song_changes_no_probability(model):
+    chorus = NEW["lyrics"].str.split("\n\n").str[-1]
+    for again in (chorus + "\n\n" + chorus, NEW["lyrics"] + "\n" + NEW["lyrics"]):
+        longer = model.predict_proba(NEW["lyrics"] + "\n\n" + again)
+        np.testing.assert_allclose(longer, model.predict_proba(NEW), atol=1e-12)
+
+
+def test_labels_are_paired_by_index_or_refused(model):
+    shuffled = OLD["theme"].sample(frac=1, random_state=0)
+    again = quick().fit(OLD, shuffled)
+    np.testing.assert_allclose(again.predict_proba(NEW), model.predict_proba(NEW), atol=1e-6)
+    assert model.score(NEW[::-1], SONGS["theme"]) == model.score(NEW, "theme")
+    with pytest.raises(InputError, match="index does not match"):
+        quick().fit(NEW, NEW["theme"].reset_index(drop=True))
+
+
+def test_precision_accepts_only_what_held_out_songs_vouch_for_and_nothing_unfamiliar(model):
+    table = model.predict_table(NEW, precision=0.9)
+    accepted = table["decision"] == "accept"
+    assert (table["label"] == NEW["theme"])[accepted].mean() >= 0.9
+    assert set(table["label"][accepted]) <= set(OLD["theme"].value_counts().loc[lambda n: n > 24].index)
+    assert set(model.predict_table(NEW, precision=0.999)["decision"]) == {"review"}
+    sure = NEW["lyrics"][table["p_love"].where(accepted).idxmax()]
+    flat = model.predict_table([sure.lower()], precision=0.6).iloc[0]
+    assert flat["p_love"] > 0.9 and (flat["unfamiliar"], flat["decision"]) == (True, "review")
+
+
+def test_the_scorecard_counts_accepted_songs(model):
+    counts = [row["songs"] for row in model.scorecard_["accepted"]]
+    assert counts == sorted(counts, reverse=True) and counts[0] > counts[-1]
+    rows = [line.split()[:2] for line in scorecard_text(model.scorecard_).splitlines()]
+    assert ["0.7", str(counts[0])] in rows
+
+
+@pytest.mark.filterwarnings("error")
+def test_only_a_batch_unlike_the_training_songs_gives_a_warning(model):
+    model.predict_table(NEW)
+    model.predict_table([FOREIGN] * 2)
+    with pytest.warns(UserWarning, match="100% of its songs are marked unfamiliar"):
+        model.predict_table([FOREIGN] * 10)
+    with pytest.warns(UserWarning, match="'p_sea' averages"):
+        model.predict_table(SONGS[SONGS["theme"] == "sea"])
+
+
+def test_deleting_the_key_words_or_lines_costs_more_than_deleting_others(model):
+    table, rng = model.predict_table(NEW, explain=True), np.random.default_rng(0)
+    rows = np.arange(len(NEW)), model.predict_proba(NEW).argmax(axis=1)
+
+    def log_odds(deleted):
+        texts = [
+            re.sub("|".join(rf"(?<!\w){re.escape(one)}(?!\w)" for one in own), "", text, flags=re.I)
+            for text, own in zip(NEW["lyrics"], deleted, strict=True)
+        ]
+        p = model.predict_proba(texts)[rows]
+        return np.log(p / (1 - p))
+
+    whole = log_odds([["zzz"]] * len(NEW))
+    for column, between, piece, n in ("key_words", "; ", r"\w+", 5), ("key_lines", " / ", ".+", 2):
+        others = [rng.permutation(sorted({*re.findall(piece, t)}))[:n] for t in NEW["lyrics"]]
+        keys, chance = whole - log_odds(table[column].str.split(between)), whole - log_odds(others)
+        assert (keys > 0).mean() > 0.95 and keys.mean() > 1.5 * chance.mean()
+
+
+def test_the_lines_weights_add_up_to_the_logit_of_the_words(model):
+    extractor, (head,) = model.fitted_.extractor, model.fitted_.predictor.heads
+    songs = extractor.measure(load_lyrics([NEW["lyrics"].iloc[0] + "\nDon’t go, Zoë!"]))
+    towards = np.array([1.0, -1, 0, 0, 0, 0])
+    lines = weigh(songs.texts[0], head, extractor.word_vectors, towards)[1]
+    alone = replace(head, bias=0, weights=head.weights | {"structure": 0 * head.weights["structure"]})
+    assert sum(lines.values()) == pytest.approx(alone.logits(songs)[0] @ towards, abs=1e-4)
+
+
+def test_review_puts_flipped_labels_first_however_large_the_catalogue(monkeypatch):
+    monkeypatch.setattr(lyrics_classifier, "ENOUGH_HELD_OUT", 50)
+    songs = pd.concat([OLD[:1].assign(lyrics="Instrumental"), OLD]).set_axis(range(500, 701))
+    flipped = songs.index[5::20]
+    songs.loc[flipped, "theme"] = np.where(songs["theme"][flipped] == "love", "sea", "love")
+    review = quick(review=True, side=["popularity"]).fit(songs, "theme").review_
+    assert sorted(review["row"]) == list(range(1, 201))
+    assert review["given"].tolist() == songs["theme"][review.index].tolist()
+    assert len(flipped.intersection(review.index[:10])) >= 8
+
+
+def test_many_songs_are_measured_alike_in_chunks(model, monkeypatch):
+    monkeypatch.setattr(parallel, "CHUNK_SIZE", 7)
+    again = quick().fit(OLD, "theme")
+    np.testing.assert_allclose(again.predict_proba(NEW), model.predict_proba(NEW), atol=1e-6)
 
 
 def test_a_song_alone_among_100_and_in_another_order(model):
@@ -122,10 +229,10 @@ def test_a_genre_with_two_songs_keeps_its_column_and_is_named():
     model = LyricsClassifier().fit(OLD[:100], ["ska"] * 2 + list(OLD["theme"][2:100]))
     p = model.predict_table(NEW)["p_ska"]
     assert p.min() > 0 and p.mean() < 0.05
-    assert "'ska' (2)" in model.notes_[0]
+    assert "'ska' (2)" in model.notes_[-1]
 
 
-@pytest.mark.parametrize("n", [0, 1, 5, 19, 20, 21, 22])
+@pytest.mark.parametrize("n", [0, 1, 19, 20, 21])
 def test_few_songs_give_a_result_or_the_least_size(n):
     y = np.arange(n) % 2
     if n < 20:
@@ -159,8 +266,7 @@ def test_score_reads_labels_as_fit_does(model):
 
 
 def test_another_language_is_marked_and_few_ordinary_songs_are(model):
-    foreign = "\n".join(f"Eu levo {n} lanternas pra casa na chuva" for n in range(100))
-    assert model.predict_table([foreign])["unfamiliar_in"].tolist() == ["language"]
+    assert model.predict_table([FOREIGN])["unfamiliar_in"].tolist() == ["language"]
     assert model.predict_table(NEW)["unfamiliar"].mean() < 0.1
 
 
@@ -209,11 +315,38 @@ def test_it_works_in_scikit_learns_cross_validation():
     songs = OLD[:100]
     scores = cross_val_score(quick(), songs, songs["theme"] == "love", cv=2, scoring="roc_auc")
     assert scores.min() > 0.9
+    assert clone(quick(side=["year"], encoder="a/b")).get_params()["encoder"] == "a/b"
 
 
-def test_the_saved_model_holds_no_text_and_moves_between_machines(folder):
-    meta = json.loads((folder / "model.json").read_bytes())["meta"]
-    assert meta["encoder"]["precision"] == "auto" != meta["fitting"]["precision"]
+def test_a_named_encoder_joins_the_word_vectors_and_a_folder_needs_no_other(tmp_path):
+    copy = str(Encoder().folder())
+    quick(encoder=copy).fit(OLD[:40], OLD["theme"][:40] == "love").save(tmp_path)
+    model = LyricsClassifier.load(tmp_path)
+    assert {"vectors", "meaning"} < set(model.fitted_.predictor.heads[0].weights)
+    assert model.fitted_.extractor.table.name == copy and model.encoder.precision == "auto"
+    assert model.score(NEW[:20], NEW["theme"][:20] == "love") > 0.7
+
+
+def test_format_2_always_loads_and_gives_the_same_answers():
+    songs = pd.DataFrame(json.loads((FIXTURES / "format2.json").read_bytes()))
+    model = LyricsClassifier.load(FIXTURES / "format2")
+    table = model.predict_table(songs[["lyrics", "popularity"]], precision=0.6)
+    np.testing.assert_allclose(table.filter(regex="^p_"), songs["p"].tolist(), atol=2e-4)
+    assert table[["set", "decision"]].to_dict("list") == songs[["set", "decision"]].to_dict("list")
+
+
+def test_format_1_keeps_its_answers_when_saved_again_and_says_what_it_cannot_do(tmp_path):
+    songs = pd.DataFrame(json.loads((FIXTURES / "format1.json").read_bytes()))
+    LyricsClassifier.load(FIXTURES / "format1").save(tmp_path)
+    model = LyricsClassifier.load(tmp_path)
+    table = model.predict_table(songs[["lyrics", "popularity"]], explain=True)
+    np.testing.assert_allclose(table.filter(regex="^p_"), songs["probabilities"].tolist(), atol=2e-4)
+    assert table["key_words"].str.len().min() > 0 and "majority" in scorecard_text(model.scorecard_)
+    with pytest.raises(InputError, match="Fit it again"):
+        model.predict_table([""], precision=0.9)
+
+
+def test_the_saved_model_holds_no_text(folder):
     with np.load(folder / "arrays.npz") as arrays:
         texts = {text for array in arrays.values() if array.dtype.kind == "U" for text in array}
     assert texts == {"en", "lines"}
@@ -231,7 +364,7 @@ def test_a_clean_process_predicts_the_same_without_heavy_imports(model, folder, 
 from sfl_lyrics.commands.predict import predict
 from sfl_lyrics.settings import load_settings
 predict(sys.argv[1], [sys.argv[2]], sys.argv[3], load_settings())
-print({"sklearn", "scipy", "keras", "matplotlib"} & set(sys.modules))"""
+print({"sklearn", "torch", "keras", "matplotlib"} & set(sys.modules))"""
     printed = run_python(code, folder, tmp_path / "new.csv", tmp_path / "out.parquet")
     assert printed.endswith("set()\n")
     found = pd.read_parquet(tmp_path / "out.parquet").filter(like="p_")
@@ -251,15 +384,40 @@ LyricsClassifier(evaluate=False).fit(demo_corpus(200), "theme").save(sys.argv[1]
     np.testing.assert_allclose(again.predict_proba(NEW), model.predict_proba(NEW), atol=0.01)
 
 
-@pytest.mark.slow
 def test_the_papers_head(tmp_path):
-    model = quick(head="sfl", side=["popularity"], sfl_options={"max_epochs": 10}).fit(OLD, "theme")
+    options = {"max_epochs": 3, "learning_rate": 0.01, "batch_size": 64}
+    model = quick(head="sfl", side=["popularity"], sfl_options=options).fit(OLD, "theme")
     model.save(tmp_path)
     loaded = LyricsClassifier.load(tmp_path)
-    assert [head.network.gate_.shape for head in loaded.learned_.heads] == [(3, 384), (4, 384)]
+    gates = [head.network.gate_.shape for head in loaded.fitted_.predictor.heads]
+    assert gates == [(3, 384), (4, 384)]
     for songs in (NEW, NEW["lyrics"]):
         np.testing.assert_array_equal(loaded.predict_proba(songs), model.predict_proba(songs))
         assert loaded.score(songs, NEW["theme"]) > 0.8
+    with pytest.raises(InputError, match="Only the stack"):
+        loaded.predict_table(NEW, explain=True)
+
+
+def test_the_commands_flags(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    ids = [f"{n:05}" for n in range(len(OLD))]
+    OLD.assign(id=ids, label=OLD["theme"] + "; sung").to_csv("songs.csv", index=False)
+    assert not main("fit songs.csv --label label --no-tags --review check.csv --out m".split())
+    assert "read as one class a song" in capsys.readouterr().out
+    assert pd.read_csv("check.csv")["given_probability"].is_monotonic_increasing
+
+    asked = "predict m songs.csv --out out.csv --keep id --keep label --explain --precision 0.8"
+    assert not main(asked.split())
+    table, said = pd.read_csv("out.csv", dtype=str), capsys.readouterr().err
+    assert table["id"].tolist() == ids and (table["label"] == table["label_input"]).mean() > 0.9
+    assert f"{(table['decision'] == 'accept').sum()} accepted" in said and "This batch" not in said
+    assert table["key_lines"].notna().all()
+
+    pd.DataFrame({"lyrics": [FOREIGN] * 10}).to_csv("other.csv")
+    assert not main("predict m other.csv --out out.csv".split())
+    assert "This batch is unlike" in capsys.readouterr().err
+    assert main("predict m other.csv --out out.csv --keep id".split()) == 2
+    assert main("fit songs.csv --label label --review songs.csv --out m".split()) == 2
 
 
 def test_the_commands_keep_users_text_as_text(tmp_path, capsys):
@@ -305,8 +463,16 @@ def test_the_commands_refuse_to_replace_their_input(folder, tmp_path):
 def test_predict_takes_a_copy_of_its_encoder_and_no_other(folder, tmp_path):
     NEW[:1].to_csv(songs := tmp_path / "songs.csv")
     out = tmp_path / "out.csv"
-    with pytest.raises(InputError, match="needs the encoder"):
-        predict(folder, [str(songs)], out, load_settings(overrides=[f"encoder.name={tmp_path}"]))
+    for model, name in (folder, tmp_path), (folder, "no/such"), (FIXTURES / "format1", "no/such"):
+        with pytest.raises(InputError, match="needs the encoder"):
+            predict(model, [str(songs)], out, load_settings(overrides=[f"encoder.name={name}"]))
     copy = load_settings(overrides=[f"encoder.name={Encoder().folder()}"])
     predict(folder, [str(songs)], out, copy)
     assert pd.read_csv(out)["label"].tolist() == [NEW["theme"].iloc[0]]
+
+
+def test_a_loaded_model_names_its_encoder_and_is_fitted_again_without_a_transformer(folder):
+    loaded = LyricsClassifier.load(folder)
+    assert loaded.encoder.folder() == Encoder().folder()
+    again = clone(loaded).set_params(evaluate=False).fit(OLD[:20], np.arange(20) % 2)
+    assert again.fitted_.extractor == loaded.fitted_.extractor

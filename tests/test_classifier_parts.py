@@ -11,18 +11,19 @@ from sklearn.linear_model import Ridge
 from sfl_lyrics import InputError
 from sfl_lyrics.catalogue.classifier import ridge as ridge_module
 from sfl_lyrics.catalogue.classifier.blend import fit_blend, log_probabilities, prior_logits
-from sfl_lyrics.catalogue.classifier.conformal import conformity, threshold
+from sfl_lyrics.catalogue.classifier.decisions import HeldOut, conformity, set_threshold
 from sfl_lyrics.catalogue.classifier.labels import read_targets
 from sfl_lyrics.catalogue.classifier.ngrams import Vocabulary, character_grams, word_grams
 from sfl_lyrics.catalogue.classifier.ridge import PENALTIES, naive_bayes, ridge
-from sfl_lyrics.catalogue.classifier.scores import score_models
-from sfl_lyrics.catalogue.classifier.views import describe_side, side_table
+from sfl_lyrics.catalogue.classifier.validation import score_models
+from sfl_lyrics.catalogue.classifier.views import describe_side, side_table, without_repeats
+from sfl_lyrics.evaluation.intervals import group_weights
 from sfl_lyrics.corpus.demo import demo_corpus
-from sfl_lyrics.evaluation.splits import deal_folds, group_songs
+from sfl_lyrics.evaluation.splits import deal_folds, group_songs, split_songs
 
 
 def one_hot(labels):
-    return pd.get_dummies(pd.Series(labels)).to_numpy()
+    return pd.get_dummies(pd.Series(labels)).to_numpy(bool)
 
 
 def targets(labels, **options):
@@ -95,16 +96,44 @@ def test_the_blend_recovers_planted_probabilities(multi_label):
 
 def test_conformal_threshold_on_paper():
     scores = np.arange(1, 20) / 20
-    assert threshold(scores, 0.9) == 0.1  # the second smallest of 19
-    assert threshold(scores, 0.96) == 0  # 19 songs cannot vouch for 96%
+    assert set_threshold(scores, 0.9) == 0.1  # the second smallest of 19
+    assert set_threshold(scores, 0.96) == 0  # 19 songs cannot vouch for 96%
     p, tags = np.array([[0.9, 0.2, 0.1]] * 2), np.array([[1, 1, 0], [0, 0, 0]], bool)
     assert conformity(p, tags).tolist() == [0.2, 1]
+
+
+def test_each_class_reaches_the_precision_though_one_is_overrated():
+    rng = np.random.default_rng(0)
+    sad = rng.random(12_000)
+    is_sad = rng.random(12_000) < np.where(sad > 0.5, sad - 0.15, sad)
+    p, truth = np.column_stack([1 - sad, sad]), one_hot(is_sad)
+    held_out, p, is_sad = HeldOut.of(p[:2000], truth[:2000]), p[2000:], is_sad[2000:]
+    accepted, says_sad = held_out.accepted(p, 0.7, False), p[:, 1] > 0.5
+    assert is_sad[says_sad].mean() < 0.65 < 0.7 < is_sad[accepted & says_sad].mean()
+    assert accepted[~says_sad].mean() > 0.9 > accepted[says_sad].mean() > 0.2
+    assert not held_out.accepted(p, 0.95, False)[says_sad].any()
+
+
+def test_a_song_is_accepted_only_if_it_has_tags_and_all_of_them_pass():
+    held_out = HeldOut.of(np.full((100, 2), 0.9), np.arange(100)[:, None] < [100, 50])
+    new = np.array([[0.95, 0.1], [0.95, 0.95], [0.6, 0.1], [0.1, 0.1]])
+    assert held_out.accepted(new, 0.9, True).tolist() == [True, False, False, False]
+
+
+LINES = st.lists(st.sampled_from(["row", "row home", "the tide", "la la", ""]), min_size=1)
+
+
+@given(LINES, st.integers(0, 9))
+def test_lines_that_are_sung_again_leave_no_trace(lines, start):
+    song, again = "\n".join(lines), "\n".join(lines[start:])
+    assert without_repeats(f"{song}\n\n{again}\n{song}") == without_repeats(song)
+    assert set(without_repeats(song).split()) == set(song.split())
 
 
 def test_scores_are_scikit_learns():
     rng = np.random.default_rng(0)
     p, y = rng.dirichlet(np.ones(4), 200), rng.integers(4, size=200)
-    card = score_models({"m": p}, one_hot(y), np.arange(200), list("abcd"))
+    card = score_models({"m": p}, one_hot(y), group_weights(range(200)), False)
     scores, chosen = card["scores"]["m"], p.argmax(axis=1)
     expected = {
         "accuracy": metrics.accuracy_score(y, chosen),
@@ -115,25 +144,36 @@ def test_scores_are_scikit_learns():
     for name, value in expected.items():
         assert scores[name]["low"] < scores[name]["value"] < scores[name]["high"]
         assert scores[name]["value"] == pytest.approx(value)
-    assert card["confusion"] == metrics.confusion_matrix(y, chosen).tolist()
 
 
 def test_copies_within_groups_do_not_narrow_the_interval():
     rng = np.random.default_rng(0)
     p, truth = rng.dirichlet(np.ones(2), 40), one_hot(rng.integers(2, size=40))
     once, often = (
-        score_models({"m": p[rows]}, truth[rows], rows, ["a", "b"])["scores"]["m"]["log_loss"]
+        score_models({"m": p[rows]}, truth[rows], group_weights(rows), False)["scores"]["m"]
         for rows in (np.arange(40), np.arange(400) % 40)
     )
-    assert once == pytest.approx(often)
+    assert once["log_loss"] == pytest.approx(often["log_loss"])
 
 
 @given(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 3)), min_size=1), st.integers(0, 9))
-def test_no_group_is_split_and_no_fold_is_needlessly_empty(songs, seed):
+def test_no_group_is_split(songs, seed):
     groups, labels = np.array(songs).T
     folds = deal_folds(groups, one_hot(labels), 5, seed)
     assert pd.Series(folds).groupby(groups).nunique().max() == 1
-    assert len(set(folds)) == min(5, len(set(groups)))
+    assert set(folds) <= set(range(5))
+
+
+@pytest.mark.parametrize("n_classes", [1, 2, 5, 20])
+def test_few_groups_still_spread_over_the_folds(n_classes):
+    groups = np.arange(200) // 10
+    sizes = np.bincount(deal_folds(groups, one_hot(groups % n_classes), 5))
+    assert len(sizes) == 5 and 20 <= sizes.min() <= sizes.max() <= 60
+
+
+def test_a_split_of_many_classes_trains_on_all_of_them():
+    y = np.repeat([0, 1, 2], [40, 40, 2])
+    assert set(y[split_songs(y, np.arange(82)).fit]) == {0, 1, 2}
 
 
 ROWS = np.arange(200)
@@ -164,6 +204,9 @@ def test_grouping_is_the_strictest_that_leaves_something_to_learn(artists, copie
         ([1, "1", "Folk, World"], ["1", "Folk, World"], False),
         (["a; b", "b|c", "['c', \"d'e\"]", "[]", ["a"]], ["a", "b", "c", "d'e"], True),
         ([np.array([2, 10]), (2,)], [2, 10], True),
+        (["R&amp;B", "R&B", "pop"], ["R&B", "pop"], False),
+        (["Hip-Hop|Rap", "pop"], ["Hip-Hop|Rap", "pop"], False),
+        (["Pop; soul", "pop", "pop|SOUL", "soul"], ["pop", "soul"], True),
     ],
 )
 def test_labels_as_people_keep_them(cells, classes, multi_label):
@@ -177,7 +220,20 @@ def test_tags_from_a_table_and_labels_that_only_look_like_tags():
     found = targets(table)
     assert found.classes == ["fast", "sad"]
     assert np.array_equal(found.truth, table[found.classes])
-    assert targets(["R|B", "pop"] * 10, multi_label=False).classes == ["R|B", "pop"]
+    assert targets(["R|B", "pop"] * 10, multi_label=True).classes == ["B", "R", "pop"]
+    assert targets(["a; b", "a"] * 10, multi_label=False).classes == ["a", "a; b"]
+
+
+def test_one_odd_cell_does_not_make_tags_and_the_decision_is_said():
+    found = targets(["pop", "rock"] * 99 + ["ska", "pop; rock"])
+    assert (found.classes, found.multi_label) == (["pop", "pop; rock", "rock", "ska"], False)
+    assert "one class a song. Cells with several parts: 1. --tags" in found.notes[0]
+
+
+def test_spellings_are_one_class_with_a_note():
+    found = targets(["Pop"] * 10 + ["pop"] * 3 + ["rock"] * 9 + [" rock "])
+    assert found.classes == ["Pop", "rock"] and found.truth.sum(axis=0).tolist() == [13, 10]
+    assert "Spellings taken as one: 'Pop' = 'pop', 'rock' = ' rock '." in found.notes
 
 
 @pytest.mark.parametrize(
@@ -187,7 +243,7 @@ def test_tags_from_a_table_and_labels_that_only_look_like_tags():
         (["pop"] * 30 + ["ska"] * 2, "'ska' \\(2\\)"),
         (list(range(101)), "101 different values"),
         ([None] * 30, "30 without a label"),
-        ([f"a{n}; b{n}" for n in range(30)], "No tag"),
+        ([f"a{n}; a{n + 1}" for n in range(30)], "No tag"),
         (np.full((30, 2), 0.5), "only 0 and 1"),
     ],
 )

@@ -15,9 +15,8 @@ import pandas as pd
 
 from ..corpus.load import Source, prepare, read_chunks
 from ..corpus.reading.columns import find_column
-from ..embedding.sentences import CHUNK_SIZE
 from ..errors import unknown
-from ..parallel import map_chunks
+from ..parallel import CHUNK_SIZE, map_chunks
 
 # %% ../../nbs/13_catalogue/01_base.ipynb #af59408e
 _IDENTITY = ["row", "title", "artist"]
@@ -35,7 +34,8 @@ def with_songs(
     """Return `results` after the identity and `keep` columns of `songs`, and before the status."""
     asked = [own_column(name, songs) for name in ([keep] if isinstance(keep, str) else keep)]
     first = songs[[name for name in dict.fromkeys(_IDENTITY + asked) if name != "status"]]
-    first = first.rename(columns={name: f"{name}_input" for name in results})
+    if keep:
+        first = first.rename(columns={name: f"{name}_input" for name in results})
     return pd.concat([first, results, songs["status"]], axis=1)
 
 # %% ../../nbs/13_catalogue/01_base.ipynb #fb92889f
@@ -47,10 +47,13 @@ def _answer_chunk(answer: Answer, keep: Sequence[str], chunk: pd.DataFrame) -> p
     return with_songs(songs, answer(songs), keep)
 
 
-def answer_songs(songs: Source, answer: Answer, keep: Sequence[str] = ()) -> pd.DataFrame:
+def answer_songs(
+    songs: Source, answer: Answer, keep: Sequence[str] = (), *, transformer: bool = False
+) -> pd.DataFrame:
     """Return a row for each song, with what `answer` says of it. A pandas index is kept."""
-    chunks = read_chunks(songs, chunk_size=CHUNK_SIZE)
-    table = pd.concat(map_chunks(partial(_answer_chunk, answer, keep), chunks))
+    chunks = read_chunks(songs, chunk_size=CHUNK_SIZE * (2 if transformer else 1))
+    step = partial(_answer_chunk, answer, keep)
+    table = pd.concat(map(step, chunks) if transformer else map_chunks(step, chunks))
     return table.set_axis(songs.index) if isinstance(songs, pd.Series | pd.DataFrame) else table
 
 # %% ../../nbs/13_catalogue/01_base.ipynb #d6a2d077

@@ -8,14 +8,16 @@ __all__ = ['fit']
 # %% ../../nbs/14_commands/09_fit_classifier.ipynb #d8dcc945
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from ..catalogue.classifier.lyrics_classifier import LyricsClassifier
-from .inputs import SYNTHETIC, load_songs
+from .inputs import SYNTHETIC, load_songs, named_encoder, writing
 from ..corpus.sources import is_synthetic
-from ..embedding.encoder import Encoder
+from ..errors import InputError
 from ..settings import Settings
 from ..storage.model_folder import check_destination
+from ..storage.tables import TABLE_FORMATS, write_chunks
 
 # %% ../../nbs/14_commands/09_fit_classifier.ipynb #970753b5
 def fit(
@@ -24,32 +26,40 @@ def fit(
     settings: Settings,
     *,
     label: str,
+    tags: bool | None = None,
     side: Sequence[str] = (),
     head: str = "stack",
     coverage: float | None = None,
+    review: Path | None = None,
 ) -> None:
     """Learn the column `label` of the songs in `data`, and save the model in the folder `out`."""
-    check_destination(out)
+    check_destination(out, reports=[f"scorecard.{suffix}" for suffix in ("txt", "png", "pdf")])
+    if review and review.suffix.lower() not in TABLE_FORMATS:
+        raise InputError(f"The name of {review} must end in {' or '.join(TABLE_FORMATS)}.")
+    network = settings.sfl.model_dump() | {"validation_share": settings.split.validation_share}
     model = LyricsClassifier(
         side=tuple(side),
         head=head,
         coverage=coverage,
-        encoder=Encoder(**settings.encoder.model_dump()),
-        sfl_options=settings.sfl.model_dump()
-        | {"validation_share": settings.split.validation_share},
+        multi_label=tags,
+        encoder=named_encoder(settings),
+        sfl_options=network,
+        review=review is not None,
         seed=settings.run.seed,
         progress=sys.stderr.isatty(),
     )
     model.check()
-    model.fit_table(load_songs(data, settings), label)
-    if is_synthetic(data):
-        model.notes_.insert(0, SYNTHETIC)
+    with writing(data, settings, review) if review else nullcontext():
+        model.fit_prepared(load_songs(data, settings), label)
+        if is_synthetic(data):
+            model.notes_.insert(0, SYNTHETIC)
 
-    from sfl_lyrics.catalogue.classifier.scorecard import (
-        scorecard_files,  # slow, so not before a refusal
-    )
+        from sfl_lyrics.catalogue.classifier.scorecard import scorecard_files  # slow to import
 
-    files = scorecard_files(model.scorecard_, model.notes_, settings.plot.dpi)
-    model.save(out, files)
-    print(files["scorecard.txt"].decode())
-    print(f"Wrote {out}, fitted again on all the songs. Its figures are in scorecard.png.")
+        files = scorecard_files(model.scorecard_, model.notes_, settings.plot.dpi)
+        model.save(out, files)
+        print(files["scorecard.txt"].decode())
+        print(f"Wrote {out}, fitted again on all the songs. Its figures are in scorecard.png.")
+        if review:
+            write_chunks([model.review_], review)
+            print(f"Wrote {review}, with the likeliest wrong labels first.")

@@ -58,7 +58,7 @@ def solve_shifted(
     targets: Floats,
     penalties: Sequence[float],
     tolerance: float = 3e-3,
-    most_steps: int = 60,
+    most_steps: int = 30,
 ) -> Floats:
     """Solve (A + penalty I) x = targets for each of the ascending `penalties`."""
     shifts = np.subtract(penalties, penalties[0], dtype=targets.dtype)[:, None, None]

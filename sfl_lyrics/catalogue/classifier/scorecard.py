@@ -81,6 +81,17 @@ def _scores(card: Card) -> str:
     return "\n\n".join([textwrap.fill(opening, 90), _aligned(rows), "\n".join(verdicts)])
 
 # %% ../../../nbs/13_catalogue/classifier/13_scorecard.ipynb #d2599b2b
+def _accepted(card: Card) -> str:
+    rows = [["--precision", "Accepted", "Of all", "Right"]]
+    for own in card.get("accepted", ()):  # a model of format 1 has none
+        songs = own["songs"]
+        right = f"{own['right'] / songs:.1%}" if songs else "-"
+        rows.append(
+            [f"{own['precision']}", f"{songs:,}", f"{songs / card['test_songs']:.0%}", right]
+        )
+    return _aligned(rows) if len(rows) > 1 else ""
+
+
 def _details(card: Card) -> list[str]:
     classes = [["Tag" if card["multi_label"] else "Class", "Songs", "Precision", "Recall"]]
     for own in card["classes"]:
@@ -96,6 +107,7 @@ def _details(card: Card) -> list[str]:
         [name, *map("{:,}".format, row)] for name, row in zip(labels, matrix, strict=True)
     ]
     return [
+        _accepted(card),
         _aligned(classes),
         f"Reliability\n{_aligned(reliability)}",
         f"{title}\n{_aligned(confusion)}",
