@@ -156,7 +156,10 @@ def solver(folds: Folds) -> Rows:
     for penalty in PENALTIES:
         Ridge(penalty, solver="sparse_cg", tol=3e-3).fit(x[trained[0]], truth[trained[0]])
     yield {"model": "ours", "cpu_seconds": middle - start}
-    yield {"model": "scikit-learn, 11 x one fit", "cpu_seconds": 11 * (time.process_time() - middle)}
+    yield {
+        "model": "scikit-learn, 11 x one fit",
+        "cpu_seconds": 11 * (time.process_time() - middle),
+    }
 
 
 def finetune(folds: Folds) -> Rows:

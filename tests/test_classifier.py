@@ -121,7 +121,9 @@ def test_precision_accepts_only_what_held_out_songs_vouch_for_and_nothing_unfami
     table = model.predict_table(NEW, precision=0.9)
     accepted = table["decision"] == "accept"
     assert (table["label"] == NEW["theme"])[accepted].mean() >= 0.9
-    assert set(table["label"][accepted]) <= set(OLD["theme"].value_counts().loc[lambda n: n > 24].index)
+    assert set(table["label"][accepted]) <= set(
+        OLD["theme"].value_counts().loc[lambda n: n > 24].index
+    )
     assert set(model.predict_table(NEW, precision=0.999)["decision"]) == {"review"}
     sure = NEW["lyrics"][table["p_love"].where(accepted).idxmax()]
     flat = model.predict_table([sure.lower()], precision=0.6).iloc[0]
@@ -169,7 +171,9 @@ def test_the_lines_weights_add_up_to_the_logit_of_the_words(model):
     songs = extractor.measure(load_lyrics([NEW["lyrics"].iloc[0] + "\nDon’t go, Zoë!"]))
     towards = np.array([1.0, -1, 0, 0, 0, 0])
     lines = weigh(songs.texts[0], head, extractor.word_vectors, towards)[1]
-    alone = replace(head, bias=0, weights=head.weights | {"structure": 0 * head.weights["structure"]})
+    alone = replace(
+        head, bias=0, weights=head.weights | {"structure": 0 * head.weights["structure"]}
+    )
     assert sum(lines.values()) == pytest.approx(alone.logits(songs)[0] @ towards, abs=1e-4)
 
 
@@ -340,7 +344,9 @@ def test_format_1_keeps_its_answers_when_saved_again_and_says_what_it_cannot_do(
     LyricsClassifier.load(FIXTURES / "format1").save(tmp_path)
     model = LyricsClassifier.load(tmp_path)
     table = model.predict_table(songs[["lyrics", "popularity"]], explain=True)
-    np.testing.assert_allclose(table.filter(regex="^p_"), songs["probabilities"].tolist(), atol=2e-4)
+    np.testing.assert_allclose(
+        table.filter(regex="^p_"), songs["probabilities"].tolist(), atol=2e-4
+    )
     assert table["key_words"].str.len().min() > 0 and "majority" in scorecard_text(model.scorecard_)
     with pytest.raises(InputError, match="Fit it again"):
         model.predict_table([""], precision=0.9)
