@@ -10,6 +10,7 @@ import atexit
 import gc
 import signal
 import sys
+import warnings
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
 from collections.abc import Sequence
 from importlib import import_module
@@ -219,6 +220,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def program() -> int:
     """Run `main` as a program of its own."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    vars(warnings)["formatwarning"] = lambda message, *_, **__: f"sfl-lyrics: {message}\n"
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):  # on Windows, a redirected one lacks most scripts
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
