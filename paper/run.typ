@@ -100,7 +100,7 @@ not say what they hold.
 
 #if not facts.steady and clusters.recurring != "0" [
   #clusters-table(rows: facts.recurring)
-  #caption("Table 3", notebook: "figure1")[The clusters that recur: under each other seed, one cluster shares
+  #caption("Table 3", notebook: "figure1")[The leaves of HDBSCAN's hierarchy that recur: under each other seed, one leaf shares
     more than half of the songs that are in either. Songs outside them count as noise.]
 ]
 

@@ -1576,6 +1576,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                              'sfl_lyrics/experiments/clusters.py'),
                                                  'sfl_lyrics.experiments.clusters.Clustering._seed_0': ( '11_experiments/clusters.html#clustering._seed_0',
                                                                                                          'sfl_lyrics/experiments/clusters.py'),
+                                                 'sfl_lyrics.experiments.clusters.Clustering._under_three_seeds': ( '11_experiments/clusters.html#clustering._under_three_seeds',
+                                                                                                                    'sfl_lyrics/experiments/clusters.py'),
                                                  'sfl_lyrics.experiments.clusters.Clustering.checks': ( '11_experiments/clusters.html#clustering.checks',
                                                                                                         'sfl_lyrics/experiments/clusters.py'),
                                                  'sfl_lyrics.experiments.clusters.Clustering.facts': ( '11_experiments/clusters.html#clustering.facts',

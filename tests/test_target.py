@@ -80,6 +80,17 @@ def test_one_big_cloud_is_no_dominant_cluster_and_the_balanced_cut_halves_it():
     assert binary_target(selections["balanced"]).mean() == pytest.approx(0.5, abs=0.05)
 
 
+def test_the_leaves_are_hdbscans_own():
+    from hdbscan import HDBSCAN
+
+    layout = np.random.default_rng(0).normal(size=(400, 2))
+    theirs = HDBSCAN(10, 5, cluster_selection_method="leaf").fit_predict(layout)
+    assert (
+        adjusted_rand_score(theirs, cluster(layout, min_cluster_size=10, min_samples=5)["leaf"])
+        == 1
+    )
+
+
 def test_noise_is_never_class_0():
     assert binary_target(np.array([-1, -1, -1, 0, 1])).tolist() == [1, 1, 1, 0, 1]
     settings = load_settings(overrides=["target.rule=eom"])

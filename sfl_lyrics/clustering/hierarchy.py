@@ -31,10 +31,12 @@ def balanced_height(merges: NDArray[np.float64]) -> float:
 def cluster(
     layout: NDArray[np.float32], *, min_cluster_size: int, min_samples: int
 ) -> dict[str, Labels]:
-    """Return the labels of both selections, as {"eom": labels, "balanced": labels}."""
+    """Return the labels under each selection: "eom", "leaf" and "balanced"."""
     from hdbscan import HDBSCAN
+    from hdbscan.hdbscan_ import _tree_to_labels  # selects again without a second fit
 
     model = HDBSCAN(min_cluster_size, min(min_samples, len(layout) - 1), core_dist_n_jobs=1)
     tree = model.fit(layout).single_linkage_tree_
     cut = tree.get_clusters(balanced_height(tree.to_numpy()), min_cluster_size)
-    return {"eom": by_size(model.labels_), "balanced": by_size(cut)}
+    leaves = _tree_to_labels(layout, tree.to_numpy(), min_cluster_size, "leaf")[0]
+    return {"eom": by_size(model.labels_), "leaf": by_size(leaves), "balanced": by_size(cut)}

@@ -25,7 +25,7 @@ from sfl_lyrics.commands.outputs import (
     result_files,
     write_manifest,
 )
-from ..corpus.sources import DEMO
+from ..corpus.sources import DEMO, input_paths
 from ..errors import InputError
 from ..experiments.parameters import check_parameters, data_fingerprint
 from ..experiments.study import Study
@@ -104,7 +104,8 @@ class Paper(Publication[Study]):
 
     def claim_folder(self) -> None:
         """Refuse an `out` in which the results would replace a file of yours, as `run` does."""
-        check_replaceable(self.out, "run")
+        inputs = input_paths(self.study.data, self.study.settings.input.join)
+        check_replaceable(self.out, "run", inputs)
         self._owns_folder = True
 
     @contextmanager

@@ -58,8 +58,8 @@ def run_notebooks(
 ) -> Path:
     """Run the notebooks of `command`, "run" or "audit", and return the report's path."""
     chosen = load_settings(settings, overrides, seed)
-    input_paths(data, chosen.input.join)  # refuses a missing file before anything slow
-    check_replaceable(out, command)
+    inputs = input_paths(data, chosen.input.join)  # refuses a missing file before anything slow
+    check_replaceable(out, command, inputs)
     before, report = read_manifest(out), out / "report.pdf"
     now = json.loads(json.dumps(describe_run(command, data, chosen)))  # as a manifest holds it
     is_same = all(before.get(key) == value for key, value in now.items())

@@ -68,7 +68,7 @@ class ClusterRun:
 
     @cached_property
     def selections(self) -> dict[str, Labels]:
-        """The clusters of `rows` under the selections "eom" and "balanced"."""
+        """The clusters of `rows` under each of HDBSCAN's selections."""
         return cached(cluster)(
             self.layout(self.settings.umap.n_components, self.settings.umap.min_dist),
             min_cluster_size=self.min_cluster_size,
@@ -100,12 +100,15 @@ class Clustering(ClusterRun):
     def _checked(self) -> Labels:
         return self._seed_0._sample(min(SMALL, self.settings.umap.max_songs))
 
+    def _under_three_seeds(self, selection: str) -> list[Labels]:
+        rows = self._checked
+        again = (ClusterRun(self.embeddings[rows], rows, self.settings, seed) for seed in (1, 2))
+        return [self._seed_0.select(selection)[rows], *(run.select(selection) for run in again)]
+
     @cached_property
     def checks(self) -> list[Labels]:
         """The clusters of the same songs under the seeds 0, 1 and 2."""
-        rows = self._checked
-        again = (ClusterRun(self.embeddings[rows], rows, self.settings, seed) for seed in (1, 2))
-        return [self._seed_0.hdbscan_labels[rows], *(run.hdbscan_labels for run in again)]
+        return self._under_three_seeds("eom")
 
     def _is_steady(self, runs: list[Labels]) -> bool:
         return is_steady(runs, **self.settings.target.model_dump(exclude={"rule"}))
@@ -139,9 +142,10 @@ class Clustering(ClusterRun):
 
     @cached_property
     def recurring(self) -> Labels:
-        """Every song's cluster under seed 0 if that cluster recurs in all checks, or else -1."""
-        labels = self._seed_0.hdbscan_labels
-        return by_size(np.where(np.isin(labels, recurring_clusters(self.checks)), labels, -1))
+        """Every song's leaf cluster under seed 0 if that recurs under seeds 1 and 2, or else -1."""
+        labels = self._seed_0.select("leaf")
+        kept = recurring_clusters(self._under_three_seeds("leaf"))
+        return by_size(np.where(np.isin(labels, kept), labels, -1))
 
     def facts(self) -> dict[str, Any]:
         """Return the numbers that a caption needs."""
@@ -151,7 +155,7 @@ class Clustering(ClusterRun):
             "kappa": least_kappa(self.checks),
             "check_shares": [float(np.mean(run == 0)) for run in self.checks],
             "from_seed_0": self._is_unlucky,
-            "recurring": len(recurring_clusters(self.checks)),
+            "recurring": int(self.recurring.max()) + 1,
             "clusters": int(self.labels.max()) + 1,
             "clustered": len(self.rows),
             "assigned": len(np.unique(self._originals)) - len(self.rows),
