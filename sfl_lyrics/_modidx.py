@@ -1772,8 +1772,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                     'sfl_lyrics/features/extended.py'),
                                               'sfl_lyrics.features.extended.perfect_rhyme': ( '05_features/extended.html#perfect_rhyme',
                                                                                               'sfl_lyrics/features/extended.py'),
-                                              'sfl_lyrics.features.extended.portable_compressibility': ( '05_features/extended.html#portable_compressibility',
-                                                                                                         'sfl_lyrics/features/extended.py'),
                                               'sfl_lyrics.features.extended.pronouns_first_plural': ( '05_features/extended.html#pronouns_first_plural',
                                                                                                       'sfl_lyrics/features/extended.py'),
                                               'sfl_lyrics.features.extended.pronouns_first_singular': ( '05_features/extended.html#pronouns_first_singular',

@@ -165,3 +165,8 @@ def test_the_plain_function_imports_nothing_heavy():
     code = "import sys, sfl_lyrics.commands.features; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"sklearn", "torch", "distributed"} & set(loaded)
+
+
+def test_compressibility_is_worked_out_without_zlib(monkeypatch):
+    monkeypatch.delattr("zlib.compress")
+    assert measured("row row the boat " * 4)["compressibility"] == 1 - (10 + 2 * 4) / 67

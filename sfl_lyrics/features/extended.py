@@ -6,9 +6,9 @@
 __all__ = ['EXTENDED_FEATURES', 'moving_ratio', 'moving_diversity', 'log_words', 'word_length', 'long_words', 'single_use_words',
            'unlisted_words', 'contractions', 'questions', 'exclamations', 'asides', 'pronouns_first_singular',
            'pronouns_first_plural', 'pronouns_second', 'pronouns_third', 'top_word', 'doubled_words',
-           'repeated_phrases', 'portable_compressibility', 'compressibility', 'zlib_compressibility',
-           'multisyllable_rhyme', 'internal_rhyme', 'couplet_rhyme', 'alternate_rhyme', 'perfect_rhyme',
-           'identical_rhyme', 'line_length', 'line_length_spread', 'repeated_lines', 'repeated_openings']
+           'repeated_phrases', 'compressibility', 'zlib_compressibility', 'multisyllable_rhyme', 'internal_rhyme',
+           'couplet_rhyme', 'alternate_rhyme', 'perfect_rhyme', 'identical_rhyme', 'line_length', 'line_length_spread',
+           'repeated_lines', 'repeated_openings']
 
 # %% ../../nbs/05_features/04_extended.ipynb #5e0de584
 import zlib
@@ -125,14 +125,9 @@ def repeated_phrases(song: Song) -> float:
 
 
 @feature
-def portable_compressibility(song: Song) -> float:
+def compressibility(song: Song) -> float:
     stored = len("".join(song.counts).encode()) + 2 * len(set(pairwise(song.words)))
     return max(0.0, 1 - stored / len(" ".join(song.words).encode()))
-
-
-@feature
-def compressibility(song: Song) -> float:
-    return zlib_compressibility(song)
 
 
 @feature
