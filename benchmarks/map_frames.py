@@ -1,6 +1,8 @@
-"""Time a map in headless Chromium with no network: opening, frames while it moves, search, hover.
+"""Time a map in headless Chromium with no network: opening, frames while it moves, and clicks.
 
-python benchmarks/map_frames.py MAP.html
+python -m benchmarks.map_frames MAP.html
+
+The table goes into docs/map.md.
 """
 
 import shutil
@@ -10,6 +12,8 @@ from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import sync_playwright
+
+from benchmarks.timing import publish
 
 # One turn of the wheel a frame, in and out again. Resolves to the gaps between frames, in ms.
 ZOOM = """async () => {
@@ -37,6 +41,11 @@ HOVER = """() => {
   }
   return (performance.now() - start) / 100;
 }"""
+CLICK = """(selector) => {
+  const start = performance.now();
+  document.querySelector(selector).click();
+  return performance.now() - start;
+}"""
 
 
 def main(path: Path) -> None:
@@ -46,14 +55,23 @@ def main(path: Path) -> None:
         page, start = browser.new_page(offline=True), time.perf_counter()
         page.goto(path.resolve().as_uri())
         page.wait_for_selector("body[data-ready]")
-        print(f"{path.stat().st_size / 1e6:.1f} MB, open in {time.perf_counter() - start:.1f} s")
+        times = {"opening": 1000 * (time.perf_counter() - start)}
         page.wait_for_timeout(1000)
         median, slow = np.percentile(page.evaluate(ZOOM), [50, 95])
-        print(f"frame while zooming: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
-        page.wait_for_timeout(1000)
-        print(f"hover: {page.evaluate(HOVER):.1f} ms")
-        for query in ("l", "lo", "love"):
-            print(f"search for {query!r}: {page.evaluate(SEARCH, query):.0f} ms")
+        times |= {"a frame while zooming, median": median, "the same, 95th percentile": slow}
+        steps = {
+            "pointing at a dot": (HOVER, None),
+            "the first search": (SEARCH, "l"),
+            "a later search": (SEARCH, "love"),
+            "opening a theme": (CLICK, "#legend .row"),
+            "opening a song": (CLICK, "#card .row"),
+        }
+        for name, step in steps.items():
+            page.wait_for_timeout(1000)
+            times[name] = page.evaluate(*step)
+        note = f"{page.title()}, in a file of {path.stat().st_size / 1e6:.1f} MB."
+    rows = [[name, f"{taken:,.0f}"] for name, taken in times.items()]
+    publish("map.md", "frames", [["step", "milliseconds"], *rows], note)
 
 
 if __name__ == "__main__":

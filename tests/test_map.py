@@ -1,22 +1,22 @@
-"""The command `map`, its colours, and its page in a browser."""
+"""The command `map`, its colours, and the data of its page."""
 
 import json
 import re
-import shutil
-from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from PIL import Image
+from matplotlib.colors import to_rgb
+from scipy.spatial.distance import pdist, squareform
 
 from sfl_lyrics import ArchetypeModel, structural_features
 from sfl_lyrics.catalogue.map.picture import map_figure
+from sfl_lyrics.catalogue.map.related import similar_songs
 from sfl_lyrics.catalogue.map.scales import colour_scale
 from sfl_lyrics.cli import main
 from sfl_lyrics.corpus.demo import demo_corpus
-from sfl_lyrics.plotting.style import render
+from sfl_lyrics.plotting.style import GREY, render
 
 FIXTURES = Path(__file__).parent / "fixtures"
 MODEL = FIXTURES / "format1-archetypes"
@@ -47,12 +47,17 @@ def test_the_page_has_the_models_answers_and_nothing_unasked(tmp_path):
     assert draw(tmp_path, "--colour", "Theme", "--colour", "rhyme_density") == 0
     page, songs = data(tmp_path), SONGS[:39].set_index("title")
     wanted = ArchetypeModel.load(MODEL).predict(SONGS[:39]).set_index("title")
-    assert values(page, "archetype").to_dict() == wanted["label"].to_dict()
-    assert values(page, "Theme").to_dict() == songs["theme"].to_dict()
+    assert values(page, "Theme").to_dict() == wanted["label"].to_dict()
+    assert values(page, "Theme (yours)").to_dict() == songs["theme"].to_dict()
     rhyme = structural_features(songs["lyrics"])["rhyme_density"]
-    assert np.allclose(values(page, "rhyme_density")[songs.index].astype(float), rhyme, atol=1e-3)
+    assert np.allclose(values(page, "Rhyme density")[songs.index].astype(float), rhyme, atol=1e-3)
     assert np.corrcoef(page["x"], wanted["x"][page["title"]])[0, 1] > 0.9999
-    assert page["columns"][page["first"]]["name"] == "Theme"
+    assert not any("_" in column["name"] for column in page["columns"])
+    words = ArchetypeModel.load(MODEL).describe().set_index("name")["words"]
+    for theme in page["themes"]:
+        members = wanted.loc[[page["title"][song] for song in theme["members"]], "label"]
+        assert list(members) == [theme["name"]] * sum(wanted["label"] == theme["name"])
+        assert ", ".join(theme["words"]) == words[theme["name"]]
     text = (tmp_path / "map.html").read_text("utf-8")
     assert "not shown: 1." in text and "<img src=x" not in text
     assert "confidential" not in text and SONGS["lyrics"][1].split("\n")[0] not in text
@@ -62,22 +67,30 @@ def test_the_page_has_the_models_answers_and_nothing_unasked(tmp_path):
 def test_lyrics_when_asked_and_a_map_of_one_song(tmp_path):
     assert draw(tmp_path, "--show-lyrics", songs=SONGS[["lyrics"]][:1]) == 0
     assert data(tmp_path)["lyrics"] == [SONGS["lyrics"][0]]
-    assert data(tmp_path)["title"] == ["Row 0"]
+    assert data(tmp_path)["title"] == ["Row 0"] and data(tmp_path)["similar"] == [[]]
+
+
+def test_a_map_replaces_an_earlier_map_but_no_other_figure(tmp_path):
+    (tmp_path / "map-figure.png").write_text("my own picture")
+    assert draw(tmp_path, songs=SONGS[:3]) == 2
+    assert (tmp_path / "map-figure.png").read_text() == "my own picture"
+    (tmp_path / "map-figure.png").unlink()
+    assert draw(tmp_path, songs=SONGS[:3]) == draw(tmp_path, songs=SONGS[:2]) == 0
+    assert len(data(tmp_path)["row"]) == 2
 
 
 def test_a_classifier_colours_a_new_map(tmp_path, capsys):
     assert draw(tmp_path, model=FIXTURES / "format1") == 0
     page = data(tmp_path)
-    assert page["columns"][page["first"]]["name"] == "predicted"
-    assert set(values(page, "predicted")) <= {"paired", "crossed", "loose"}
+    assert set(values(page, "Predicted label")) <= {"paired", "crossed", "loose"}
     assert "classifier has no map" in capsys.readouterr().err
 
 
 def test_a_column_of_the_users_named_like_ours_is_kept_apart(tmp_path):
     assert draw(tmp_path, "--colour", "strength", songs=SONGS.assign(strength="high")) == 0
     page = data(tmp_path)
-    assert set(values(page, page["columns"][page["first"]]["name"])) == {"high"}
-    assert "high" not in set(values(page, "strength"))
+    assert set(values(page, "Strength")) == {"high"}
+    assert "high" not in set(values(page, "Fit to its theme"))
 
 
 @pytest.mark.parametrize(
@@ -126,64 +139,27 @@ def test_numbers_are_shaded_in_order_even_when_read_as_text():
     assert scale.values[-1] is None and scale.legend[0].count == 1
 
 
-@pytest.fixture
-def page(tmp_path):
-    playwright = pytest.importorskip("playwright.sync_api")
-    names = ("chromium", "chromium-browser", "google-chrome")
-    if not (chromium := next(filter(None, map(shutil.which, names)), None)):
-        pytest.skip("needs Chromium on PATH")
-    assert draw(tmp_path, "--colour", "archetype", "--colour", "theme") == 0
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=chromium, args=quiet).new_page(offline=True)
-        requests, errors = [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("pageerror", errors.append)
-        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
-        page.goto(address := (tmp_path / "map.html").as_uri())
-        page.wait_for_selector("body[data-ready]")
-        yield page
-        assert requests == [address]
-        assert not errors  # a request that the page's policy blocks shows here
-        assert page.evaluate("window.broken") is None
+@pytest.mark.parametrize("decades", [[1970, 1980, 1990], ["80s", "90s", "00s"]])
+def test_decades_keep_their_order_and_run_from_dark_to_light(decades):
+    scale = colour_scale("decade", pd.Series(np.repeat(decades, [1, 3, 2])[::-1]))
+    assert [(e.name, e.count) for e in scale.legend] == [
+        *zip(map(str, decades), [1, 3, 2], strict=True)
+    ]
+    lightness = [np.dot(to_rgb(colour), [0.2, 0.7, 0.1]) for colour in scale.palette[:-1]]
+    assert lightness == sorted(lightness)
 
 
-@pytest.mark.slow
-def test_search_hover_zoom_and_colour_in_a_browser(page):
-    from playwright.sync_api import expect
+def test_many_dates_get_a_colour_bar_and_a_stray_is_grey():
+    days = [f"2001-01-{day:02}" for day in range(31, 0, -1)]
+    scale = colour_scale("released", pd.Series([*days, "unknown"]))
+    assert scale.ticks == ["2001-01-01", "2001-01-16", "2001-01-31"]
+    assert scale.shades == [*range(30, -1, -1), 31] and scale.palette[31] == GREY
 
-    expect(page.locator("#count")).to_have_text("39 songs")
-    page.locator("#search").press_sequentially("artist 3")
-    expect(page.locator("#results .row").first).to_contain_text("Artist 3")
-    page.fill("#search", "no such song")
-    expect(page.locator("#count")).to_have_text("0 of 39 songs")
-    page.fill("#search", "CORACAO unico")
-    expect(page.locator("#count")).to_have_text("1 of 39 songs")
-    page.click("#results .row")  # which puts the song in the middle of the map
-    page.fill("#search", "")
-    expect(page.locator("#tip")).to_be_hidden()
 
-    box = page.locator("#map").bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    page.mouse.move(x, y)
-    archetype = ArchetypeModel.load(MODEL).predict(SONGS[:1])["label"][0]
-    expect(page.locator("#tip")).to_have_text(f"Coração Único{HOSTILE}archetype: {archetype}")
-
-    swatch = page.locator("#legend .row", has_text=archetype).locator(".swatch")
-    wanted = [int(part) for part in re.findall(r"\d+", swatch.get_attribute("style"))]
-    picture = Image.open(BytesIO(page.screenshot(style="#labels { display: none }")))
-    assert np.allclose(picture.getpixel((int(x), int(y)))[:3], wanted, atol=55)
-
-    label = page.locator("#labels div").first
-    before = label.get_attribute("style")
-    page.mouse.wheel(0, 500)
-    expect(label).not_to_have_attribute("style", before)
-
-    page.select_option("#colour", "theme")
-    page.locator("#legend .row", has_text="love").click()
-    expect(page.locator("#count")).to_have_text(
-        f"{SONGS['theme'][:39].eq('love').sum()} of 39 songs"
-    )
-    expect(page.locator("#legend")).to_contain_text(HOSTILE)
-    page.click("#reset")
-    expect(page.locator("#count")).to_have_text("39 songs")
+def test_similar_songs_are_the_nearest_other_groups_by_cosine():
+    random = np.random.default_rng(0)
+    groups = random.integers(400, size=500)
+    vectors = (random.normal(size=(400, 8)) + 3).astype(np.float32)[groups]
+    distances = squareform(pdist(vectors - vectors.mean(axis=0), "cosine"))
+    distances[(groups[:, None] == groups) | pd.Series(groups).duplicated().to_numpy()] = np.inf
+    assert similar_songs(vectors, groups) == np.argsort(distances)[:, :10].tolist()

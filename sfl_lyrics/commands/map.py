@@ -12,78 +12,70 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..catalogue.classifier.labels import own_column
+from ..catalogue.archetypes.archetype_model import ArchetypeModel
+from ..catalogue.base import own_column
+from ..catalogue.map.page import map_page
+from ..catalogue.map.picture import map_figure
+from ..catalogue.map.scales import Scale, categorical_scale, colour_scale
 from .fit_archetypes import learn_archetypes
-from .inputs import SYNTHETIC, load_songs, refuse_overwrite
-from .predict import load_answer
+from .inputs import SYNTHETIC, load_songs, writing
+from .predict import load_fitted
 from ..corpus.sources import DEMO, is_synthetic
 from ..errors import InputError
 from ..features.structure import feature_names, structural_features
+from ..plotting.style import save_figure
+from ..plotting.text import spelled
 from ..settings import Settings
 from ..storage.atomic import atomic_file
 
 # %% ../../nbs/14_commands/12_map.ipynb #a863842f
-_RESULTS = ("archetype", "strength", "predicted", "probability")
+_RESULTS = {
+    "archetype": "Theme",
+    "predicted": "Predicted label",
+    "probability": "Probability of that label",
+    "strength": "Fit to its theme",
+}
 
 
-def _asked_columns(
-    songs: pd.DataFrame, names: Sequence[str], show_lyrics: bool
-) -> dict[str, pd.Series]:
-    features = [name for name in feature_names(extended=True) if name not in songs]
-    choices = pd.DataFrame(columns=[*songs, *features])
-    names = [name for name in names if name in songs or name not in _RESULTS]
-    found = {name: own_column(name, choices) for name in names}
-    if "lyrics" in found.values() and not show_lyrics:
+def _asked_column(songs: pd.DataFrame, name: str, show_lyrics: bool) -> pd.Series:
+    """Return the column or feature that the user calls `name`, under its name on the page."""
+    features = [feature for feature in feature_names(extended=True) if feature not in songs]
+    found = own_column(name, pd.DataFrame(columns=[*songs, *features]))
+    if found == "lyrics" and not show_lyrics:
         raise InputError("Colouring by the lyrics would put them in the file. Add --show-lyrics.")
-    if set(found.values()) & set(features):
-        extended = bool(set(found.values()) & set(features) - set(feature_names()))
-        measured = structural_features(
-            songs["lyrics"], songs["detected_language"], extended=extended
-        )
-        songs = songs.join(measured.filter(features))
-    return {name: songs[column] for name, column in found.items()}
+    if found in features:
+        songs = structural_features(songs["lyrics"], songs["detected_language"], names=[found])
+    shown = spelled(found.removesuffix("_input"))
+    return songs[found].rename(f"{shown} (yours)" if shown in _RESULTS.values() else shown)
 
 
-def _usual_columns(songs: pd.DataFrame) -> dict[str, pd.Series]:
-    usual = {name: songs[name] for name in ("artist", "popularity", "detected_language")}
-    return {name: column for name, column in usual.items() if column.nunique() > 1}
+def _scales(
+    songs: pd.DataFrame, results: dict[str, pd.Series], asked: list[pd.Series]
+) -> dict[str, Scale]:
+    """Return scales for the themes, the asked columns, the other results and the usual columns."""
+    usual = [songs[name] for name in ("artist", "popularity", "detected_language")]
+    columns = {str(column.name): column for column in asked}
+    columns |= {_RESULTS[name]: column for name, column in results.items() if name != "archetype"}
+    columns |= {spelled(str(column.name)): column for column in usual if column.nunique() > 1}
+    themes = categorical_scale("Theme", results["archetype"], most=len(songs))
+    return {"Theme": themes} | {name: colour_scale(name, one) for name, one in columns.items()}
 
 # %% ../../nbs/14_commands/12_map.ipynb #991d59f3
-def _placed(
-    songs: pd.DataFrame, answers: pd.DataFrame | None, settings: Settings
-) -> tuple[pd.DataFrame, dict[str, pd.Series]]:
-    """Return the songs' archetypes and places, and the columns that came of the models."""
-    predicted: dict[str, pd.Series] = {}
-    if answers is not None and "x" in answers:
-        places = answers
-    else:
-        places = learn_archetypes(songs, settings).predict_table(songs)
-        if answers is not None:
-            print("A classifier has no map, so its labels colour a new one.", file=sys.stderr)
-            likeliest = answers.filter(regex="^p_").max(axis=1)
-            predicted = {"predicted": answers["label"], "probability": likeliest}
-    return places, {"archetype": places["label"], **predicted, "strength": places["strength"]}
-
-# %% ../../nbs/14_commands/12_map.ipynb #7d5f8f2d
-def _beside(out: Path, data: Sequence[str], settings: Settings) -> Path:
-    """Return the stem of the figure's files, once all three outputs are known to be safe."""
-    if out.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"A map is a web page, so name it .html, not {out.name!r}.")
-    stem = out.with_name(f"{out.stem}-figure")
-    for path in (out, f"{stem}.png", f"{stem}.pdf"):
-        refuse_overwrite(path, data, settings)
-    return stem
+def _title(n_songs: int, data: Sequence[str]) -> str:
+    if list(data) == [DEMO]:
+        return f"A map of {n_songs:,} synthetic songs"
+    return f"A map of {n_songs:,} songs{', some synthetic' * is_synthetic(data)}"
 
 
 def _note(n_left_out: int, n_unfamiliar: int, data: Sequence[str]) -> str:
     notes = {
         SYNTHETIC: is_synthetic(data),
         f"Rows without usable lyrics, not shown: {n_left_out:,}.": n_left_out,
-        f"Songs in a language that the archetypes barely know: {n_unfamiliar:,}.": n_unfamiliar,
+        f"Songs in a language that the themes barely know: {n_unfamiliar:,}.": n_unfamiliar,
     }
     return " ".join(note for note, applies in notes.items() if applies)
 
-# %% ../../nbs/14_commands/12_map.ipynb #66119eeb
+
 def map_songs(
     data: Sequence[str],
     out: Path,
@@ -94,33 +86,48 @@ def map_songs(
     show_lyrics: bool = False,
 ) -> None:
     """Write a map of the songs in `data` to `out`, which can be coloured by each of `colour`."""
-    stem = _beside(out := Path(out), data, settings)
-    answer = load_answer(Path(model), settings) if model else None
-    with atomic_file(out) as draft:
+    if (out := Path(out)).suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"A map is a web page, so name it .html, not {out.name!r}.")
+    stem = out.with_name(f"{out.stem}-figure")
+    with writing(data, settings, out, f"{stem}.png", f"{stem}.pdf"), atomic_file(out) as draft:
+        fitted = load_fitted(Path(model), settings) if model else None
         rows = load_songs(data, settings)
         if not len(songs := rows[rows["status"] == "ok"]):
             raise InputError("No row has usable lyrics, so there is nothing to map.")
-        asked = _asked_columns(songs, colour, show_lyrics)
-        places, results = _placed(songs, answer(songs) if answer else None, settings)
-        if absent := set(colour) - asked.keys() - results.keys():
+        own = [name for name in colour if name in songs or name not in _RESULTS]
+        asked = {name: _asked_column(songs, name, show_lyrics) for name in own}
+        results = {}
+        if fitted and not isinstance(fitted, ArchetypeModel):
+            print("A classifier has no map, so its labels colour a new one.", file=sys.stderr)
+            answers = fitted.predict_prepared(songs)
+            likeliest = answers.filter(regex="^p_").max(axis=1)
+            results = {"predicted": answers["label"], "probability": likeliest}
+        if absent := set(colour) - {*own, *results, "archetype", "strength"}:
             raise InputError(f"The colour {min(absent)!r} needs a classifier as --model.")
-        own = {f"{name} (yours)" if name in results else name: asked[name] for name in asked}
-        columns = results | _usual_columns(songs) | own
-        opening = [*colour, "predicted" if "predicted" in results else "archetype"][0]
-        first = list(columns).index(next(iter(own)) if opening in asked else opening)
 
-        from sfl_lyrics.catalogue.map.page import map_page
-        from sfl_lyrics.catalogue.map.picture import map_figure  # slow, so not before a refusal
-        from sfl_lyrics.catalogue.map.scales import categorical_scale, colour_scale
-        from sfl_lyrics.plotting.style import save_figure
+        themes = fitted if isinstance(fitted, ArchetypeModel) else learn_archetypes(songs, settings)
+        vectors = themes.embed(songs["lyrics"])
+        places = themes.predict_prepared(songs, vectors)
+        results |= {"archetype": places["label"], "strength": places["strength"]}
+        scales = _scales(songs, results, list(asked.values()))
+        closeness = themes.archetypes_.closeness(vectors).max(axis=1)
+        songs = songs.assign(**places[["label", "x", "y"]], closeness=closeness)
 
-        scales = [categorical_scale("archetype", places["label"], most=len(songs))]
-        scales += [colour_scale(name, columns[name]) for name in list(columns)[1:]]
-        songs = songs[["row", "title", "artist", "lyrics"]].join(places)
-        title = f"A map of {len(songs):,} {'synthetic ' * (list(data) == [DEMO])}songs"
+        words = {profile["name"]: profile["words"] for profile in themes.profiles_}
+        title = _title(len(songs), data)
         note = _note(len(rows) - len(songs), places["unfamiliar"].sum(), data)
-        page = map_page(songs, scales, title=title, note=note, first=first, show_lyrics=show_lyrics)
+        page = map_page(
+            songs,
+            vectors,
+            words,
+            [*scales.values()],
+            title=title,
+            note=note,
+            show_lyrics=show_lyrics,
+        )
         draft.write_text(page, encoding="utf-8")
-        figure = map_figure(songs, scales[first], title, key=first > 0)
+        first = [*colour, *results][0]
+        scale = scales[str(asked[first].name) if first in asked else _RESULTS[first]]
+        figure = map_figure(songs, scale, title, key=scale.name != "Theme")
         picture = save_figure(figure, stem, settings.plot.dpi)
     print(f"Wrote {out}, with {picture} and its PDF")
