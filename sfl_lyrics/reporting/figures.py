@@ -95,7 +95,7 @@ def draw_architecture(layers: Mapping[str, Any], title: str, ax: Axes) -> None:
             is_side = all(boxes[source][3] == 1 for source in sources)
             x, y = 1 + max(boxes[source][0] for source in sources), -1.3 * is_side
             while (x, y) in (box[:2] for box in boxes.values()):
-                y -= 0.9
+                y -= 1.2
             boxes[name] = x, y, text, 1 if is_side else 3 if name == "output" else 2
     draw_flow(boxes, [f"{source} {name}" for name in steps for source in steps[name][1]], ax)
     across, down = zip(*(box[:2] for box in boxes.values()), strict=True)
@@ -134,7 +134,7 @@ def draw_calibration(y: pd.Series, models: pd.DataFrame, n_bins: int, axes: Any)
 FIGURES: dict[str, tuple[Callable[..., None], tuple[float, float, int]]] = {
     "figure1a": (draw_clusters, (6.0, 3.9, 1)),
     "figure1b": (draw_target, (6.0, 3.9, 1)),
-    "figure2": (draw_architecture, (6.6, 2.8, 1)),
+    "figure2": (draw_architecture, (6.6, 3.0, 1)),
     "figure3": (draw_importance, (5.6, 2.2, 1)),
     "figure4": (draw_decisions, (3.4, 3.4, 1)),
     "figure5a": (draw_roc, (3.4, 3.5, 1)),
