@@ -1,51 +1,35 @@
-"""How far the precision changes the paper's target, beside how far a seed does.
+"""How far each precision moves the embeddings from those in float32, on a sample of songs.
 
 python -m benchmarks.precision [DATA...]
 """
 
 import sys
-from itertools import combinations
 
 import numpy as np
-from sklearn.metrics import adjusted_rand_score
+from sklearn.neighbors import kneighbors_graph
 
 from benchmarks.timing import publish
-from sfl_lyrics import embed
-from sfl_lyrics.experiments.clusters import Clustering
-from sfl_lyrics.experiments.study import Study
-from sfl_lyrics.settings import load_settings
+from sfl_lyrics import embed, load_lyrics
 
-SEEDS = range(3)
-
-
-def agreement(pairs: list[tuple[np.ndarray, np.ndarray]]) -> str:
-    same = [np.mean((a == 0) == (b == 0)) for a, b in pairs]
-    rand = np.mean([adjusted_rand_score(a, b) for a, b in pairs])
-    return f"{np.mean(same):.1%} ({min(same):.1%} to {max(same):.1%}); {rand:.2f}"
+SONGS, NEIGHBOURS = 500, 10
 
 
 def main(data: list[str]) -> None:
-    settings = load_settings()
-    songs = Study(data, settings).songs
-    largest = songs.detected_language.mode()[0]
-    rows = [["songs", "float32, another seed", "bfloat16, same seed", "int8, same seed"]]
-    for name, part in {"all": songs, largest: songs[songs.detected_language == largest]}.items():
-        labels = {
-            precision: [
-                Clustering(
-                    embed(part.lyrics, precision=precision), part.lyrics, settings, seed
-                ).labels
-                for seed in SEEDS
-            ]
-            for precision in ("float32", "bfloat16", "int8")
-        }
-        exact = labels.pop("float32")
-        others = [list(zip(exact, found, strict=True)) for found in labels.values()]
-        rows.append(
-            [f"{name}, {len(part):,}", *map(agreement, [list(combinations(exact, 2)), *others])]
-        )
-    note = "Songs with the same class as in float32, as the mean and range of three pairs of runs; "
-    publish("method.md", "precision", rows, note + "then the clusters' adjusted Rand index.")
+    songs = load_lyrics(*data).query("status == 'ok'")
+    lyrics = songs["lyrics"].drop_duplicates().sample(frac=1, random_state=0).head(SONGS)
+    exact = embed(lyrics, precision="float32")
+    nearest = kneighbors_graph(exact, NEIGHBOURS)
+    rows = [["precision", "mean cosine with float32", "lowest", "nearest neighbours kept"]]
+    for precision in ("bfloat16", "int8"):
+        vectors = embed(lyrics, precision=precision)
+        cosines = np.sum(vectors * exact, axis=1)
+        kept = kneighbors_graph(vectors, NEIGHBOURS).multiply(nearest).sum() / nearest.sum()
+        rows.append([precision, f"{cosines.mean():.5f}", f"{cosines.min():.5f}", f"{kept:.1%}"])
+    note = (
+        f"From `python -m benchmarks.precision {' '.join(data)}`: {len(lyrics)} random songs, "
+        f"and each one's {NEIGHBOURS} nearest among them."
+    )
+    publish("encoders.md", "precision", rows, note)
 
 
 if __name__ == "__main__":
