@@ -585,6 +585,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                                          'sfl_lyrics/catalogue/search/lyrics_index.py'),
                                                           'sfl_lyrics.catalogue.search.lyrics_index.LyricsIndex.to_parts': ( '13_catalogue/search/lyrics_index.html#lyricsindex.to_parts',
                                                                                                                              'sfl_lyrics/catalogue/search/lyrics_index.py'),
+                                                          'sfl_lyrics.catalogue.search.lyrics_index._adjusted': ( '13_catalogue/search/lyrics_index.html#_adjusted',
+                                                                                                                  'sfl_lyrics/catalogue/search/lyrics_index.py'),
                                                           'sfl_lyrics.catalogue.search.lyrics_index._best_passages': ( '13_catalogue/search/lyrics_index.html#_best_passages',
                                                                                                                        'sfl_lyrics/catalogue/search/lyrics_index.py'),
                                                           'sfl_lyrics.catalogue.search.lyrics_index._passages': ( '13_catalogue/search/lyrics_index.html#_passages',

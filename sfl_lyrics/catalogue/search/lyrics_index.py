@@ -19,7 +19,7 @@ from scipy.sparse import vstack
 from .terms import Query, TermIndex, count_terms
 from .titles import credit, find_row
 from ...corpus.load import Source, load_lyrics
-from ...embedding.word_vectors import Floats, WordBags, WordVectors, unit
+from ...embedding.word_vectors import Floats, WordBags, WordVectors, unit, word_table
 from ...errors import InputError
 from ...features.words import words
 from ...parallel import map_rows
@@ -31,6 +31,17 @@ _MEANING = 0.25
 
 def _scores(terms: TermIndex, vectors: Floats, query: Query, vector: Floats) -> Floats:
     return np.asarray((1 - _MEANING) * terms.scores(query) + _MEANING * (vectors @ vector))
+
+# %% ../../../nbs/13_catalogue/search/03_lyrics_index.ipynb #3230252e
+_HAPPY = "happy joy fun smile laugh dance party sweet good bright sunshine"
+_SAD = "sad pain cry tears lonely hurt dead dark cold broken fear"
+
+
+def _adjusted(vectors: Floats, word_vectors: WordVectors) -> Floats:
+    table = word_table(word_vectors.encoder)
+    happy, sad = (table.vectors(found.split()).mean(axis=0) for found in (_HAPPY, _SAD))
+    mood, centred = (happy - sad) / np.linalg.norm(happy - sad), vectors - vectors.mean(axis=0)
+    return unit(centred + 2 * np.outer(centred @ mood, mood))
 
 # %% ../../../nbs/13_catalogue/search/03_lyrics_index.ipynb #a7b7b42b
 def _passages(lyrics: str) -> list[str]:
@@ -78,9 +89,9 @@ class LyricsIndex:
             raise InputError("No row has usable lyrics, so there is nothing to search.")
         lyrics = self.songs["lyrics"][ok].tolist()
         self._terms = TermIndex.fit(vstack(map_rows(count_terms, lyrics), "csr"))
-        self._word_vectors = WordVectors.fit(bags := WordBags.of(lyrics))
-        vectors = self._word_vectors.transform(bags)
-        self._vectors, self._rows = unit(vectors - vectors.mean(axis=0)), np.flatnonzero(ok)
+        self._word_vectors = WordVectors.fit(bags := WordBags.of(lyrics), idf_power=0.5)
+        self._vectors = _adjusted(self._word_vectors.transform(bags), self._word_vectors)
+        self._rows = np.flatnonzero(ok)
 
     def about(self, text: str, top: int = 10) -> pd.DataFrame:
         """Return the `top` songs that best match `text`, a remembered line or a description."""
