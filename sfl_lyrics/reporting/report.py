@@ -48,7 +48,7 @@ def write_pdf(template: str, facts: dict[str, Any], out: Path) -> Path:
         for path in (source, project_file("paper/style.typ"), *(out / "figures").glob("*.pdf")):
             shutil.copyfile(path, Path(folder, path.name))
         Path(folder, "facts.json").write_text(json.dumps(_legible(facts)))
-        fonts: list[str | Path] = [Path(font).parent for font in cjk_fonts().values()]
+        fonts = [Path(font).parent for font in cjk_fonts().values()]
         pdf = typst.compile(Path(folder, source.name), font_paths=fonts, ignore_system_fonts=True)
         draft.write_bytes(pdf)
     return out / "report.pdf"
