@@ -2,13 +2,15 @@
 
     python benchmarks/archetypes.py SONGS [--no-bertopic]
 
-Every method gets the same embeddings, of one song from each group of duplicates. The table goes to
-benchmarks/results/archetypes-NAME.csv; docs/archetypes.md says how to read it.
+Every method gets one song from each group of duplicates. K-means gets the same word vectors as the
+archetypes, and BERTopic its usual MiniLM embeddings. The rows go to
+benchmarks/results/archetypes-NAME.csv, where those of methods that were not run are kept.
+docs/archetypes.md says how to read them.
 """
 
 import argparse
-import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -17,13 +19,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.cluster import KMeans
-from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
+from sfl_lyrics.catalogue.archetypes.lexicon import Lexicon
 from sfl_lyrics.catalogue.archetypes.themes import Archetypes
-from sfl_lyrics.clustering.keywords import distinctive_words, terms
+from sfl_lyrics.clustering.keywords import rank_words, term_bags
 from sfl_lyrics.corpus.load import load_lyrics
 from sfl_lyrics.embedding.sentences import embed
+from sfl_lyrics.embedding.word_vectors import WordBags
 
 Array = NDArray[Any]
 Words = dict[int, list[str]]
@@ -34,10 +37,9 @@ class Judge:
     """Scores any labelling of `songs`, in which -1 means unassigned."""
 
     def __init__(self, songs: pd.DataFrame) -> None:
-        self.songs = songs
-        counter = CountVectorizer(analyzer=terms, binary=True)
-        self.holds = counter.fit_transform(songs["lyrics"]).tocsc()
-        self.columns = counter.vocabulary_
+        self.bags, self.languages = term_bags(songs["lyrics"]), songs["detected_language"]
+        self.holds = self.bags.holds.tocsc()
+        self.columns = {word: column for column, word in enumerate(self.bags.words)}
 
     def npmi(self, words: list[str]) -> float:
         """Return the mean normalised pointwise mutual information of pairs of `words`, by song."""
@@ -51,7 +53,9 @@ class Judge:
 
     def scores(self, labels: Array, own_words: Words | None = None) -> dict[str, float]:
         sizes = pd.Series(labels[labels >= 0]).value_counts()
-        words = distinctive_words(self.songs["lyrics"], labels, N_WORDS)
+        ranked = partial(rank_words, self.bags, labels, self.languages.tolist(), N_WORDS)
+        words = ranked(commonness=1)  # one rule for every method's clusters
+        own_words = own_words or ranked()
         coherence = [self.npmi(words[label]) for label in sizes.index]
         return {
             "topics": len(sizes),
@@ -59,11 +63,19 @@ class Judge:
             "largest": sizes.max() / len(labels),
             "npmi": float(np.mean(coherence)),
             "npmi_by_song": float(np.dot(coherence, sizes) / len(labels)),
-            "npmi_own_words": float(
-                np.mean([self.npmi((own_words or words)[k]) for k in sizes.index])
-            ),
-            "language_ami": adjusted_mutual_info_score(self.songs["detected_language"], labels),
+            "npmi_own_words": float(np.mean([self.npmi(own_words[k]) for k in sizes.index])),
+            "language_ami": adjusted_mutual_info_score(self.languages, labels),
         }
+
+
+def fit_archetypes(judge: Judge, rows: Array, seed: int) -> tuple[Archetypes, Array]:
+    """Fit on `rows` alone, as `ArchetypeModel` does. Also return the vectors of all songs."""
+    holds, languages = judge.bags.holds[rows], judge.languages.to_numpy(str)[rows]
+    used = np.flatnonzero(holds.sum(axis=0))
+    bags = WordBags([judge.bags.words[i] for i in used], holds[:, used])
+    lexicon = Lexicon.fit(bags, languages)
+    vectors = lexicon.transform(judge.bags)
+    return Archetypes(seed=seed).fit_prepared(vectors[rows], bags, languages, lexicon), vectors
 
 
 def stability(fit: Callable[[Array, int], Array], n_songs: int) -> dict[str, float]:
@@ -102,33 +114,32 @@ def main() -> None:
     parser.add_argument("--no-bertopic", action="store_true")
     args = parser.parse_args()
     songs = load_lyrics(args.songs).query("status == 'ok'").drop_duplicates("duplicate_group")
-    embeddings, judge = embed(songs["lyrics"], progress=True), Judge(songs)
-    languages = songs["detected_language"].to_numpy(str)
-
-    start = time.process_time()
-    found = Archetypes().fit(embeddings, songs["lyrics"], languages)
-    print(
-        f"Fitted in {time.process_time() - start:.1f} s of CPU:", *found.names_.values(), sep="\n  "
-    )
+    judge, n = Judge(songs), len(songs)
+    found, vectors = fit_archetypes(judge, np.arange(n), 0)
+    print(*found.names_.values(), sep="\n")
 
     def ours(rows: Array, seed: int) -> Array:
-        return (
-            Archetypes(seed=seed).fit(embeddings[rows], None, languages[rows]).predict(embeddings)
-        )
+        refitted, embedded = fit_archetypes(judge, rows, seed)
+        return refitted.predict(embedded)
 
     def k_means(rows: Array, seed: int) -> Array:
-        fitted = KMeans(len(found.names_), random_state=seed).fit(embeddings[rows])
-        return np.asarray(fitted.predict(embeddings))
+        fitted = KMeans(len(found.names_), random_state=seed).fit(vectors[rows])
+        return np.asarray(fitted.predict(vectors))
 
-    n = len(songs)
     results = {
         "archetypes": judge.scores(found.labels_) | stability(ours, n),
         "k-means": judge.scores(k_means(np.arange(n), 0)) | stability(k_means, n),
     }
-    for name, labels, words in () if args.no_bertopic else bertopic([*songs["lyrics"]], embeddings):
-        results[name] = judge.scores(labels, words)
+    if not args.no_bertopic:
+        embeddings = embed(songs["lyrics"], progress=True)
+        for name, labels, words in bertopic([*songs["lyrics"]], embeddings):
+            results[name] = judge.scores(labels, words)
     table = pd.DataFrame.from_dict(results, "index").rename_axis("method").assign(songs=n).round(3)
-    table.to_csv(Path(__file__).parent / "results" / f"archetypes-{args.songs.stem}.csv")
+    path = Path(__file__).parent / "results" / f"archetypes-{args.songs.stem}.csv"
+    if path.exists():
+        earlier = pd.read_csv(path, index_col="method")
+        table = pd.concat([table, earlier.drop(table.index, errors="ignore")])
+    table.to_csv(path)
     print(table.T.to_string())
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import clone
 from sklearn.metrics import adjusted_rand_score
 
 from sfl_lyrics import ArchetypeModel, structural_features
@@ -32,14 +33,62 @@ def run(code, *args, threads=1):
     return subprocess.run(command, env=os.environ | limits, check=True, capture_output=True).stdout
 
 
-def test_the_format_1_fixture_gives_its_recorded_answers():
-    expected = pd.read_json(FIXTURE.with_suffix(".json"))
-    loaded = ArchetypeModel.load(FIXTURE)
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_model_gives_its_recorded_answers(version):
+    folder = FIXTURE.with_name(f"format{version}-archetypes")
+    expected, loaded = pd.read_json(folder.with_suffix(".json")), ArchetypeModel.load(folder)
     found = loaded.predict(expected["lyrics"])
     assert found["label"].tolist() == expected["label"].tolist()
     assert np.allclose(found[RESULT[1:]], expected[RESULT[1:]], atol=0.05)
     assert loaded.describe()["songs"].sum() == 40
-    assert loaded.encoder_.name == "sentence-transformers/all-MiniLM-L6-v2"
+    assert (loaded.encoder_ is None) == (version == 2)
+
+
+def test_repeats_change_nothing(model):
+    texts = SONGS["lyrics"][120:]
+    once = model.predict(texts)[RESULT]
+    for again in ((texts + "\n") * 3, (texts + " ").str.replace("\n", " ") * 2):
+        assert model.predict(again)[RESULT].equals(once)
+
+
+def test_it_clones_and_takes_plain_texts_in_every_method(model):
+    copy = clone(ArchetypeModel(3, encoder="some/name")).set_params(encoder=None)
+    assert len(copy.fit(list(SONGS["lyrics"][:30])).describe()) == 3
+    assert model.predict_table(["the tide"]).equals(model.predict(["the tide"]))
+    assert list(model.predict(SONGS[:2], keep=["theme"])["theme"]) == list(SONGS["theme"][:2])
+
+
+def test_songs_with_no_content_words(model):
+    table = model.predict(["The quarterly invoices were with the auditor"])
+    assert table["unfamiliar_in"].tolist() == ["words"]
+    with pytest.raises(InputError, match="stop words"):
+        ArchetypeModel().fit([f"oh yeah {n} and {n + 20} or {n + 40}" for n in range(20)])
+
+
+def test_a_few_foreign_songs_form_no_archetype():
+    random = np.random.default_rng(0)
+    words = ["saudade", "coração", "janela", "chuva", "caminho", "estrela", "noite", "cidade"]
+    foreign = [f"eu não sei se você tem {' e '.join(random.choice(words, 5))}" for _ in range(3)]
+    fitted = ArchetypeModel().fit([*demo_corpus(320)["lyrics"], *foreign])
+    assert not set(words) & set(fitted.lexicon_.words)
+    assert fitted.predict(foreign)["unfamiliar_in"].eq("language").all()
+
+
+def test_themes_are_learned_in_a_language_that_the_table_cannot_read():
+    random = np.random.default_rng(0)
+    words = np.array([chr(0xAC00 + 97 * i) + chr(0xB098 + 31 * i) for i in range(90)])
+    themes = np.arange(150) % 3
+    texts = [" ".join(random.choice(words[theme::3], 10)) + " 나는 너를" for theme in themes]
+    assert adjusted_rand_score(ArchetypeModel(3).fit(texts).predict(texts)["label"], themes) > 0.9
+
+
+def test_fit_says_when_a_theme_tracks_length(model, tmp_path, capsys):
+    assert model.describe()["tracks_length"].isna().all()
+    long = SONGS["lyrics"].where(SONGS["theme"] != "love", (SONGS["lyrics"] + "\n") * 3)
+    SONGS.assign(lyrics=long).to_parquet(tmp_path / "songs.parquet")
+    args = ["fit", str(tmp_path / "songs.parquet"), "--out", str(tmp_path / "model")]
+    assert main([*args, "--archetypes", "3"]) == 0
+    assert capsys.readouterr().out.count("tracks length: it is largely the longest") == 1
 
 
 def test_new_songs_follow_the_planted_themes(model):
@@ -84,7 +133,9 @@ def test_copies_and_instrumentals_form_no_archetype(model):
     assert table["label"][100:].isna().all()
 
 
-def test_a_saved_model_holds_the_commit_and_no_lyrics(model, tmp_path):
+def test_a_named_encoder_is_used_and_its_commit_saved_but_no_lyrics(tmp_path):
+    model = ArchetypeModel(2, encoder="sentence-transformers/all-MiniLM-L6-v2").fit(SONGS[:20])
+    assert model.lexicon_ is None and model.embed(["the tide"]).shape == (1, 384)
     model.save(tmp_path)
     _, meta, _ = load_model(tmp_path, "archetypes")
     assert len(bytes.fromhex(meta["encoder"]["revision"])) == 20
@@ -103,7 +154,7 @@ def test_a_clean_process_agrees_without_the_heavy_libraries(model, tmp_path):
         import sys
         from sfl_lyrics.cli import main
         assert main(["predict", sys.argv[1], sys.argv[2], "--out", sys.argv[3]]) == 0
-        assert not {"sklearn", "umap", "matplotlib", "keras"} & set(sys.modules)"""
+        assert not {"sklearn", "umap", "matplotlib", "keras", "torch"} & set(sys.modules)"""
     run(code, *(tmp_path / name for name in ("model", "new.csv", "out.parquet")))
     assert pd.read_parquet(tmp_path / "out.parquet")[RESULT].to_dict() == wanted.to_dict()
 

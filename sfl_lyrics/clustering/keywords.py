@@ -91,7 +91,11 @@ def _best(ranked: Iterable[str], languages: list[str], n_words: int) -> list[str
 
 
 def rank_words(
-    bags: WordBags, labels: NDArray[np.int64], languages: Sequence[str | None], n_words: int = 8
+    bags: WordBags,
+    labels: NDArray[np.int64],
+    languages: Sequence[str | None],
+    n_words: int = 8,
+    commonness: float = 0.7,
 ) -> dict[int, list[str]]:
     """Return up to `n_words` words for each label, from songs whose `languages` may be known."""
     result, everywhere = {}, bags.holds.sum(axis=0, dtype=float)
@@ -101,7 +105,7 @@ def rank_words(
         held = np.flatnonzero(songs)
         inside = songs[held] / len(members)
         outside = (everywhere[held] - songs[held] + 0.01) / (len(labels) - len(members) + 1)
-        scores = inside * np.log(inside / (outside + 0.001))
+        scores = inside**commonness * np.log(inside / (outside + 0.001))
         ranked = held[np.argsort(-scores, kind="stable")[: (scores > 0).sum()]]
         spoken = Counter(code for row in members if (code := languages[row]))
         main = [code for code, count in spoken.items() if count >= 0.05 * spoken.total()]

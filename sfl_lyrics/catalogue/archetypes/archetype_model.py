@@ -159,7 +159,8 @@ class ArchetypeModel(CatalogueModel):
 
     def predict(self, songs: Source, *, keep: Sequence[str] = ()) -> pd.DataFrame:
         """Return a row for each song, as `sfl-lyrics predict` does. A pandas index is kept."""
-        return answer_songs(songs, self._fitted().predict_prepared, keep)
+        transformer = self._fitted().encoder_ is not None
+        return answer_songs(songs, self.predict_prepared, keep, transformer=transformer)
 
     predict_table = predict  # the classifier's name for it
 

@@ -19,6 +19,7 @@ from scipy.sparse import csr_array
 from ...clustering.keywords import can_name
 from ...embedding.encoder import Encoder
 from ...embedding.word_vectors import Floats, WordBags, unit, word_table
+from ...errors import InputError
 
 # %% ../../../nbs/13_catalogue/archetypes/01_lexicon.ipynb #7b2e04cc
 LEAST_LANGUAGE_SHARE = 0.01
@@ -79,6 +80,10 @@ class Lexicon:
     def fit(cls, bags: WordBags, languages: NDArray[np.str_]) -> Self:
         """Learn from the songs in `bags`, whose `languages` are codes such as "en"."""
         columns, word_languages = _content_words(bags, languages)
+        if len(columns) < 2:
+            raise InputError(
+                "These songs hold only stop words and numbers, so they have no themes."
+            )
         words, holds = [bags.words[i] for i in columns], bags.holds[:, columns]
         songs, english = holds.sum(axis=0), (word_languages == "en")[:, None]
         vectors = start = _centred(_table_vectors(words), word_languages, songs)

@@ -80,14 +80,14 @@ def find_centres(
     If they came from a `lexicon`, `main` marks the songs in the main language.
     """
     labels = _separate_groups(space.unweighted(vectors), min(len(vectors) // 5, 16), count, seed)
-    if labels is not None:
-        centres = unit(_sums(vectors, labels))
-    elif lexicon:
+    centres = vectors[:0] if labels is None else unit(_sums(vectors, labels))
+    if lexicon:
         songs = vectors if main is None else vectors[main]
-        usual = int(np.clip(np.sqrt(len(songs)) / 6, 2, 20))
+        usual = int(np.clip(np.sqrt(len(songs)) / 6, min(len(songs) // 10, 6), 20))
         words = unit(lexicon.vectors @ space.basis)
-        centres = word_peaks(words, lexicon.topicality, songs, count or usual)
-    else:
+        peaks = word_peaks(words, lexicon.topicality, songs, count or max(usual, 2))
+        centres = max(centres, peaks, key=len)
+    elif labels is None:
         root, sharp = np.sqrt(len(vectors)), space.sharpened(vectors)
         least, most = int(np.clip(root / 5, 2, 12)), int(np.clip(root / 2, 2, 30))
         peaks = song_peaks(sharp, count or least, seed)

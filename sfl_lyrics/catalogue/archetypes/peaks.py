@@ -51,8 +51,8 @@ def word_peaks(words: Floats, topicality: Floats, songs: Floats, count: int) -> 
     top = np.argsort(-topicality, kind="stable")[:1000]
     peaks = songs[:0]
     for power in (5, 8, 14, 30):
-        found = climb(words[top[:200]], words[top], power, topicality[top] ** 2 + 1e-9)
-        peaks = _without_twins(np.vstack([peaks, unit(_pull(found, songs, 2))]), 0.7)
+        found = climb(words[top[:200]], words[top], power, topicality[top] ** 1.5 + 1e-9)
+        peaks = _without_twins(np.vstack([peaks, unit(_pull(found, songs, 2))]), 0.65)
         if len(peaks) >= count:
             break
     return peaks[:count]

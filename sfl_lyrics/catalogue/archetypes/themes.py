@@ -113,8 +113,11 @@ class Archetypes:
         check_size(len(rows), self.n_archetypes)
         codes, counts = np.unique(languages, return_counts=True)
         main = languages[rows] == codes[counts.argmax()]
+        if not lexicon or main.sum() < 2 * LEAST_MEMBERS:
+            main[:] = True  # a lexicon has centred each language, and seeks themes in the main one
         with threadpool_limits(1):  # sums are rounded differently on more threads
-            self.space_ = ThemeSpace.fit(matrix[rows], languages[rows], 0.2 if lexicon else 0.5)
+            whitening = min(main.sum() / 100_000, 0.2) if lexicon else 0.5
+            self.space_ = ThemeSpace.fit(matrix[rows[main]], languages[rows[main]], whitening)
             vectors = self.space_.transform(matrix[rows])
             self.centres_ = find_centres(
                 vectors, self.space_, self.n_archetypes, self.seed, lexicon, main
