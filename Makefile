@@ -38,8 +38,7 @@ lab: $(READY)
 	$(BIN)/jupyter lab
 
 docs: $(READY)  ## the notebooks as a site, in _docs/; needs Quarto
-	@command -v quarto >/dev/null || { echo "This needs Quarto: https://quarto.org"; exit 2; }
-	$(BIN)/nbdev-docs
+	$(BIN)/python tools/build_site.py
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -15,7 +15,6 @@ import pandas as pd
 
 from benchmarks.timing import process, publish
 from sfl_lyrics.commands.paper import Paper
-from sfl_lyrics.experiments.songs import FEATURES
 from sfl_lyrics.experiments.study import Study
 from sfl_lyrics.storage.cache import STAGE_SECONDS
 
@@ -28,7 +27,7 @@ def generated(n: int) -> type[Study]:
     class Generated(Study):
         @cached_property
         def _read(self) -> dict[str, Any]:
-            songs = pd.DataFrame(np.random.default_rng(1).random((n, 4)), columns=FEATURES)
+            songs = pd.DataFrame(np.random.default_rng(1).random((n, 4)), columns=self.features)
             songs = songs.assign(
                 row=songs.index, duplicate_group=songs.index, detected_language="und"
             )
@@ -89,4 +88,4 @@ if __name__ == "__main__":
     if sys.argv[1:2] == ["--one"]:
         one(int(sys.argv[2]), sys.argv[3])
     else:
-        main([int(n) for n in sys.argv[1:]] or [100_000, 1_000_000])
+        main([int(n) for n in sys.argv[1:]] or [100_000])

@@ -1,14 +1,14 @@
-"""Peer (a): the paper's steps as a plain script on the libraries' defaults.
+"""The paper's steps as a plain script on the libraries' defaults.
 
-    python -m benchmarks.stock OUT DATA...
+    python -m benchmarks.stock OUT DATA EMBEDDINGS.npy
 
-No library reads or cleans lyrics, so both sides use ours. With --embeddings the script starts after
-that step. It prints each stage's seconds as JSON.
+No library reads or cleans lyrics, so both sides use ours. The encoder is timed on a sample, as in
+`benchmarks.peers`, and the later steps get EMBEDDINGS. It prints each stage's seconds as JSON.
 """
 
-import argparse
 import json
 import os
+import sys
 import time
 from pathlib import Path
 
@@ -27,11 +27,14 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler
 
-from sfl_lyrics.clustering.hierarchy import balanced_height, by_size
-from sfl_lyrics.embedding.encoder import Encoder
+from benchmarks.peers import encode_sample
+from sfl_lyrics.clustering.hierarchy import by_size
 from sfl_lyrics.evaluation.metrics import score
-from sfl_lyrics.experiments.songs import FEATURES, read_songs
+from sfl_lyrics.experiments.songs import add_features, read_songs
 from sfl_lyrics.features.scaling import SideScaler
+from sfl_lyrics.settings import load_settings
+
+FEATURES = list(load_settings().study.features)
 
 
 def project(embeddings: np.ndarray, n_components: int, min_dist: float) -> np.ndarray:
@@ -41,11 +44,7 @@ def project(embeddings: np.ndarray, n_components: int, min_dist: float) -> np.nd
 
 def find_clusters(layout: np.ndarray) -> np.ndarray:
     size = max(15, round(0.005 * len(layout)))
-    model = hdbscan.HDBSCAN(size, 15).fit(layout)
-    if 0.1 <= np.mean(by_size(model.labels_) == 0) <= 0.9:
-        return by_size(model.labels_)
-    tree = model.single_linkage_tree_
-    return by_size(tree.get_clusters(balanced_height(tree.to_numpy()), size))
+    return by_size(hdbscan.HDBSCAN(size, 15).fit(layout).labels_)
 
 
 def train_sfl(deep: np.ndarray, side: np.ndarray, y: np.ndarray) -> keras.Model:
@@ -81,16 +80,11 @@ def draw(
             figure.savefig(out / f"{number}.{kind}", dpi=200)
 
 
-def main(out: Path, data: list[str], stored: Path | None) -> dict[str, float]:
+def main(out: Path, data: str, stored: Path) -> dict[str, float]:
     marks = {"start": time.perf_counter()}
-    songs = read_songs(data, {})["songs"]
+    songs = add_features(read_songs([data], {})["songs"], FEATURES)
     marks["read_songs"] = time.perf_counter()
-    if stored:
-        embeddings = np.load(stored)
-    else:
-        from sentence_transformers import SentenceTransformer
-
-        embeddings = SentenceTransformer(Encoder.name).encode(songs.lyrics.tolist())
+    embeddings, unsampled = np.load(stored), encode_sample(songs.lyrics.tolist())
     marks["embed"] = time.perf_counter()
     layout, plane = project(embeddings, 20, 0.0), project(embeddings, 2, 0.1)
     marks["umap"] = time.perf_counter()
@@ -110,13 +104,9 @@ def main(out: Path, data: list[str], stored: Path | None) -> dict[str, float]:
     pd.DataFrame([score(y[test], p) for p in found]).to_csv(out / "table1.csv")
     draw(out, plane, clusters, y[test], found[0], forest.feature_importances_[-4:])
     marks["figures"] = time.perf_counter()
-    return pd.Series(marks).diff().dropna().round(1).to_dict()
+    times = pd.Series(marks).diff().dropna().to_dict()
+    return times | {"embed": times["embed"] + unsampled, "unsampled": unsampled}
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser()
-    parser.add_argument("out", type=Path)
-    parser.add_argument("data", nargs="+")
-    parser.add_argument("--embeddings", type=Path)
-    args = parser.parse_args()
-    print(json.dumps(main(args.out, args.data, args.embeddings)))
+    print(json.dumps(main(Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3]))))

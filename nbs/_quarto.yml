@@ -20,6 +20,7 @@ website:
     collapse-level: 1
     contents:
       - index.ipynb
+      - run.ipynb
       - section: Guides
         contents: "guides/*.ipynb"
       - 00_package.ipynb

@@ -12,6 +12,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import sfl_lyrics
 from sfl_lyrics.cli import build_parser
 from sfl_lyrics.corpus.demo import demo_corpus
 
@@ -90,3 +91,16 @@ def test_commands_run(page, users_files):
         if not re.search(r"\b(make|pip|dask|benchmarks|reference)\b", block):
             done = subprocess.run(["bash", "-ec", block], env=environment, capture_output=True)
             assert done.returncode == 0, (block, done.stderr[-1000:])
+
+
+def test_one_page_lists_every_command_and_option():
+    page, parser = (ROOT / "docs/commands.md").read_text(), build_parser()
+    commands = next(a.choices for a in parser._actions if isinstance(a.choices, dict))
+    assert all(f"| `{name}" in page for name in commands)
+    helps = "".join(each.format_help() for each in [parser, *commands.values()])
+    assert set(re.findall(r"--[a-z][\w-]+", page)) == set(re.findall(r"--[a-z][\w-]+", helps))
+
+
+def test_one_page_lists_every_public_name():
+    page = (ROOT / "docs/python.md").read_text()
+    assert set(re.findall(r"^\| \[?`(\w+)[`(]", page, re.M)) == set(sfl_lyrics.__all__)
