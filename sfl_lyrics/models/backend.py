@@ -29,7 +29,7 @@ _TURN = Lock()
 @contextmanager
 def repeatable(seed: int) -> Iterator[None]:
     """Seed Keras and keep it to one CPU thread, for the length of a `with` block."""
-    with _TURN, torch.random.fork_rng(devices=[]), keras.device("cpu:0"):
+    with _TURN, torch.random.fork_rng(devices=[]), keras.device("cpu"):
         state, threads = random.getstate(), torch.get_num_threads()
         random.seed(int(seed))
         torch.set_num_threads(1)
