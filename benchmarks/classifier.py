@@ -3,7 +3,7 @@
     python benchmarks/classifier.py tasks DATA      five folds, beside TF-IDF
     python benchmarks/classifier.py small DATA      200 to 1,000 training songs, beside TF-IDF
     python benchmarks/classifier.py review DATA     finding flipped labels, beside cleanlab
-    python benchmarks/classifier.py trust DATA      accepted songs, and deleting the key words
+    python benchmarks/classifier.py trust DATA      accepted songs; deleting and repeating text
     python benchmarks/classifier.py solver DATA     our ridge solver's time, beside scikit-learn's
     python benchmarks/classifier.py finetune DATA   one fold, beside a fine-tuned MiniLM (slow)
 
@@ -89,7 +89,7 @@ def tasks(folds: Folds) -> Rows:
 
 
 def small(folds: Folds) -> Rows:
-    for seed, (train, test) in enumerate(folds[:3]):
+    for seed, (train, test) in enumerate(folds):
         for size in (200, 500, 1000):
             few = train.sample(frac=1, random_state=seed)[:size]
             for row in (ours(few, test), *baselines(few, test, [1, 3, 10, 30])):
@@ -119,7 +119,7 @@ def review(folds: Folds) -> Rows:
 
 
 def trust(folds: Folds) -> Rows:
-    """On the first fold: what `precision` accepts, and what deleting `key_words` costs."""
+    """On the first fold: what is accepted, and what deleting or repeating text does."""
     train, test = folds[0]
     model, test = LyricsClassifier(evaluate=False).fit(train, "y"), load_lyrics(test)
     test, rng = test[test["status"] == "ok"], np.random.default_rng(0)
@@ -139,6 +139,15 @@ def trust(folds: Folds) -> Rows:
         patterns = [rf"(?i)(?<![\w'])({'|'.join(map(re.escape, d))})(?![\w'])" for d in deleted]
         p = model.predict_proba([*map(re.sub, patterns, [""] * len(test), test["lyrics"])])
         yield {"model": f"without {name}", "probability": np.nanmean(p[predicted])}
+    texts, p = list(test["lyrics"]), table.filter(regex="^p_").to_numpy()
+    repeats = {
+        "the whole song": texts,
+        "the last four lines": ["\n".join(text.split("\n")[-4:]) for text in texts],
+        "the first four lines": ["\n".join(text.split("\n")[:4]) for text in texts],
+    }
+    for name, again in repeats.items():
+        moved = np.abs(model.predict_proba([*map("{}\n\n{}".format, texts, again)]) - p).max(axis=1)
+        yield {"model": f"repeating {name}", "moved": moved.mean(), "most": moved.max()}
 
 
 def solver(folds: Folds) -> Rows:
@@ -201,10 +210,11 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of the Parquet files")
     parser.add_argument("--task", action="append", choices=TASKS, help="only this task")
     parser.add_argument("--out", type=Path, help="where to write, in place of results/")
+    parser.add_argument("--folds", type=int, default=5, help="use only the first few")
     options, rows = parser.parse_args(), []
     warnings.simplefilter("ignore", UserWarning)
     for task in options.task or TASKS:
-        found = runs[options.comparison](outer_folds(options.data, task))
+        found = runs[options.comparison](outer_folds(options.data, task)[: options.folds])
         rows += [{"task": task, **row} for row in found]
         means = pd.DataFrame(rows).groupby(["task", "model"], sort=False).mean().round(4)
         means.to_csv(options.out or RESULTS / f"classifier_{options.comparison}.csv")

@@ -513,6 +513,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                                         'sfl_lyrics/catalogue/classifier/views.py'),
                                                        'sfl_lyrics.catalogue.classifier.views.WordTableOf': ( '13_catalogue/classifier/views.html#wordtableof',
                                                                                                               'sfl_lyrics/catalogue/classifier/views.py'),
+                                                       'sfl_lyrics.catalogue.classifier.views.chorus_share': ( '13_catalogue/classifier/views.html#chorus_share',
+                                                                                                               'sfl_lyrics/catalogue/classifier/views.py'),
                                                        'sfl_lyrics.catalogue.classifier.views.describe_side': ( '13_catalogue/classifier/views.html#describe_side',
                                                                                                                 'sfl_lyrics/catalogue/classifier/views.py'),
                                                        'sfl_lyrics.catalogue.classifier.views.side_table': ( '13_catalogue/classifier/views.html#side_table',

@@ -101,11 +101,20 @@ def test_a_large_catalogue_holds_out_only_some_folds(monkeypatch):
     assert model.score(NEW, NEW["theme"]) > 0.8
 
 
-def test_repeating_a_chorus_or_the_whole_song_changes_no_probability(model):
-    chorus = NEW["lyrics"].str.split("\n\n").str[-1]
-    for again in (chorus + "\n\n" + chorus, NEW["lyrics"] + "\n" + NEW["lyrics"]):
-        longer = model.predict_proba(NEW["lyrics"] + "\n\n" + again)
-        np.testing.assert_allclose(longer, model.predict_proba(NEW), atol=1e-12)
+def test_repeating_a_chorus_or_the_whole_song_changes_no_probability():
+    chorus = "\n\n" + SONGS["lyrics"].str.split("\n\n").str[-1]
+    returns = np.arange(len(SONGS)) % 2 == 0
+    texts = SONGS["lyrics"] + chorus.where(returns, "")
+    model = quick().fit(texts[:100], returns[:100])  # a label that lies in the repetition alone
+    assert model.score(texts[200:], returns[200:]) > 0.8
+    p = model.predict_proba(texts[200:])
+    for longer in (texts + chorus.where(returns, "") * 2, texts + ("\n\n" + texts) * 2):
+        np.testing.assert_allclose(model.predict_proba(longer[200:]), p, atol=1e-12)
+
+
+def test_repeating_a_line_that_stood_once_hardly_changes_a_theme(model):
+    longer = NEW["lyrics"] + "\n\n" + NEW["lyrics"].str.split("\n\n").str[-1]
+    assert np.abs(model.predict_proba(longer) - model.predict_proba(NEW)).max() < 0.02
 
 
 def test_labels_are_paired_by_index_or_refused(model):

@@ -46,6 +46,7 @@ def _extractor(model: "LyricsClassifier", songs: pd.DataFrame, y: Any) -> Extrac
     if isinstance(y, str) and own_column(y, songs) in side:
         raise InputError(f"{y!r} is the label, so it cannot be a side column too.")
     features = [n for n in feature_names(extended=model.head == "stack") if n not in _LEFT_OUT]
+    features += ["chorus_share"] * (model.head == "stack")
     encoder = Encoder(model.encoder) if isinstance(model.encoder, str) else model.encoder
     if isinstance(encoder, WordTableOf):
         return Extractor(features, side, Encoder(**vars(encoder)))
