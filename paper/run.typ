@@ -98,11 +98,11 @@ not say what they hold.
   Similarity is the mean cosine between two songs of a cluster, and copies count as songs. Words in other scripts
   are transliterated here; `tables/clusters.csv` has them as written, and every cluster.]
 
-#if not facts.steady and clusters.recurring != "0" [
+#if not facts.steady and clusters.recurring != "0" { together[
   #clusters-table(rows: facts.recurring)
   #caption("Table 3", notebook: "figure1")[The leaves of HDBSCAN's hierarchy that recur: under each other seed, one leaf shares
     more than half of the songs that are in either. Songs outside them count as noise.]
-]
+] }
 
 #together[
   #picture("figure1a", width: 84%)
