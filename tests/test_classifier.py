@@ -413,26 +413,30 @@ def test_the_papers_head(tmp_path):
         loaded.predict_table(NEW, explain=True)
 
 
+def run(command):
+    return main(command.split())
+
+
 def test_the_commands_flags(tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
     ids = [f"{n:05}" for n in range(len(OLD))]
     OLD.assign(id=ids, label=OLD["theme"] + "; sung").to_csv("songs.csv", index=False)
-    assert not main("fit songs.csv --label label --no-tags --review check.csv --out m".split())
+    assert not run("fit songs.csv --label label --no-tags --review check.csv --out m")
     assert "read as one class a song" in capsys.readouterr().out
     assert pd.read_csv("check.csv")["given_probability"].is_monotonic_increasing
 
     asked = "predict m songs.csv --out out.csv --keep id --keep label --explain --precision 0.8"
-    assert not main(asked.split())
+    assert not run(asked)
     table, said = pd.read_csv("out.csv", dtype=str), capsys.readouterr().err
     assert table["id"].tolist() == ids and (table["label"] == table["label_input"]).mean() > 0.9
     assert f"{(table['decision'] == 'accept').sum()} accepted" in said and "This batch" not in said
     assert table["key_lines"].notna().all()
 
     pd.DataFrame({"lyrics": [FOREIGN] * 10}).to_csv("other.csv")
-    assert not main("predict m other.csv --out out.csv".split())
+    assert not run("predict m other.csv --out out.csv")
     assert "This batch is unlike" in capsys.readouterr().err
-    assert main("predict m other.csv --out out.csv --keep id".split()) == 2
-    assert main("fit songs.csv --label label --review songs.csv --out m".split()) == 2
+    assert run("predict m other.csv --out out.csv --keep id") == 2
+    assert run("fit songs.csv --label label --review songs.csv --out m") == 2
 
 
 def test_the_commands_keep_users_text_as_text(tmp_path, capsys):

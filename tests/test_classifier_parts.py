@@ -17,8 +17,8 @@ from sfl_lyrics.catalogue.classifier.ngrams import Vocabulary, character_grams, 
 from sfl_lyrics.catalogue.classifier.ridge import PENALTIES, naive_bayes, ridge
 from sfl_lyrics.catalogue.classifier.validation import score_models
 from sfl_lyrics.catalogue.classifier.views import describe_side, side_table, without_repeats
-from sfl_lyrics.evaluation.intervals import group_weights
 from sfl_lyrics.corpus.demo import demo_corpus
+from sfl_lyrics.evaluation.intervals import group_weights
 from sfl_lyrics.evaluation.splits import deal_folds, group_songs, split_songs
 
 

@@ -52,7 +52,7 @@ def _vector_shares(tokens: list[str], vectors: WordVectors, weights: Floats) -> 
     held = [words(token) for token in tokens]
     counts = Counter(word for own in held for word in own)
     rows = vectors.weighted(list(counts))
-    terms = rows @ weights / max(np.linalg.norm(rows.sum(axis=0)), 1e-12)
+    terms = rows @ weights / (np.linalg.norm(rows.sum(axis=0)) or 1)
     each = dict(zip(counts, terms / list(counts.values()), strict=True))
     return np.array([sum(each[word] for word in own) for own in held])
 

@@ -146,7 +146,7 @@ def validate(
         "confusion": _confusion(chosen, truth, multi_label),
         "sets": {"coverage": coverage, "size": float(sets.sum(axis=1).mean()), **covered},
         "accepted": [
-            {"precision": precision, "songs": int(rows.sum()), "right": int(right[rows].sum())}
+            {"precision": precision, "songs": int(rows.sum()), "right": int((right & rows).sum())}
             for precision, rows in accepted.items()
         ],
     }

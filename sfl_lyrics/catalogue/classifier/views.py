@@ -137,7 +137,7 @@ class Extractor:
     @property
     def word_vectors(self) -> WordVectors | None:
         """Vectors in which all words weigh alike, which suits labels better than IDF does."""
-        return self.table and WordVectors(self.table, [], np.ones(1, np.float32))
+        return WordVectors(self.table, [], np.ones(1, np.float32)) if self.table else None
 
     def _measure_texts(self, texts: NDArray[Any], languages: NDArray[Any]) -> list[NDArray[Any]]:
         vectors, whole = np.empty((len(texts), 0), np.float32), texts
