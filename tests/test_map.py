@@ -163,3 +163,5 @@ def test_similar_songs_are_the_nearest_other_groups_by_cosine():
     distances = squareform(pdist(vectors - vectors.mean(axis=0), "cosine"))
     distances[(groups[:, None] == groups) | pd.Series(groups).duplicated().to_numpy()] = np.inf
     assert similar_songs(vectors, groups) == np.argsort(distances)[:, :10].tolist()
+    vectors[0] = 0  # a song with no known word
+    assert similar_songs(vectors, groups)[0] == []

@@ -22,7 +22,7 @@ import pandas as pd
 from .picture import name_places
 from .related import similar_songs, theme_songs
 from .scales import Scale
-from ...clustering.reduce import Floats
+from ...embedding.word_vectors import Floats
 
 # %% ../../../nbs/13_catalogue/map/04_page.ipynb #5f8d11e1
 _EXTENT = 400  # the map's half-width in pixels, at zoom 0
@@ -48,7 +48,7 @@ def _page_data(
     songs: pd.DataFrame, vectors: Floats, words: Mapping[str, list[str]], scales: Sequence[Scale]
 ) -> dict[str, Any]:
     order = np.random.default_rng(0).permutation(len(songs))
-    similar = np.array(similar_songs(vectors, songs["duplicate_group"]), int)
+    similar, shuffled = similar_songs(vectors, songs["duplicate_group"]), np.argsort(order)
     songs = _in_pixels(songs.iloc[order].reset_index(drop=True))
     untitled = "Row " + songs["row"].astype(str)
     places = name_places(songs).set_index("name").to_dict("index")
@@ -61,7 +61,7 @@ def _page_data(
         **songs.filter(["row", "x", "y", "lyrics"]).to_dict("list"),
         "title": songs["title"].astype(object).fillna(untitled).map(str).tolist(),
         "artist": songs["artist"].astype(object).fillna("").map(str).tolist(),
-        "similar": np.argsort(order)[similar[order]].tolist(),
+        "similar": [shuffled[similar[song]].tolist() for song in order],
         "themes": themes,
         "columns": [_column(scale, order.tolist()) for scale in scales],
     }

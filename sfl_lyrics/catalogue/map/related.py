@@ -16,11 +16,12 @@ from ...embedding.word_vectors import Floats, unit
 # %% ../../../nbs/13_catalogue/map/03_related.ipynb #98772c3a
 def similar_songs(vectors: Floats, groups: ArrayLike, k: int = 10) -> list[list[int]]:
     """Return the positions of each song's `k` most similar songs, by their `vectors`."""
-    vectors = unit(vectors - vectors.mean(axis=0))
+    known, vectors = vectors.any(axis=1), unit(vectors - vectors.mean(axis=0))
     _, firsts, group = np.unique(groups, return_index=True, return_inverse=True)
     found = nearest(vectors, vectors[firsts], min(k + 1, len(firsts)))[0]
     others = np.argsort(found == group[:, None], axis=1, kind="stable")[:, :-1]
-    return list(firsts[np.take_along_axis(found, others, axis=1)].tolist())
+    similar = firsts[np.take_along_axis(found, others, axis=1)].tolist()
+    return [songs if is_known else [] for songs, is_known in zip(similar, known, strict=True)]
 
 # %% ../../../nbs/13_catalogue/map/03_related.ipynb #62e5a1d8
 def theme_songs(members: pd.DataFrame) -> dict[str, list[int]]:
