@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['ArchetypeModel', 'Archetypes', 'InputError', 'LyricsClassifier', 'LyricsIndex', 'SFLClassifier', 'StructuralFeatures',
-           'SynergisticFusion', 'embed', 'expected_calibration_error', 'find_duplicates', 'load_lyrics', 'rhyme_scheme',
-           'structural_features']
+           'SynergisticFusion', 'embed', 'expected_calibration_error', 'find_duplicates', 'load_lyrics', 'plot_trends',
+           'rhyme_scheme', 'structural_features', 'trends']
 
 # %% ../nbs/00_package.ipynb #04a57692
 import sys
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from sfl_lyrics.catalogue.archetypes.themes import Archetypes
     from sfl_lyrics.catalogue.classifier.lyrics_classifier import LyricsClassifier
     from sfl_lyrics.catalogue.search.lyrics_index import LyricsIndex
+    from sfl_lyrics.catalogue.trends import plot_trends, trends
     from sfl_lyrics.commands.list_duplicates import find_duplicates
     from sfl_lyrics.corpus.load import load_lyrics
     from sfl_lyrics.embedding.sentences import embed
@@ -43,8 +44,10 @@ _all_ = [
     "expected_calibration_error",
     "find_duplicates",
     "load_lyrics",
+    "plot_trends",
     "rhyme_scheme",
     "structural_features",
+    "trends",
 ]
 _HOMES = {
     "ArchetypeModel": "catalogue.archetypes.archetype_model",
@@ -59,8 +62,10 @@ _HOMES = {
     "expected_calibration_error": "evaluation.calibration",
     "find_duplicates": "commands.list_duplicates",
     "load_lyrics": "corpus.load",
+    "plot_trends": "catalogue.trends",
     "rhyme_scheme": "features.rhyme.schemes",
     "structural_features": "features.structure",
+    "trends": "catalogue.trends",
 }
 
 
