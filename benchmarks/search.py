@@ -20,8 +20,7 @@ from numpy.typing import NDArray
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.timing import CLI, process, publish, seconds
-from sfl_lyrics import embed, load_lyrics
-from sfl_lyrics.catalogue.search.lyrics_index import LyricsIndex
+from sfl_lyrics import LyricsIndex, embed, load_lyrics
 from sfl_lyrics.features.words import words
 
 Array = NDArray[Any]

@@ -79,6 +79,11 @@ def test_a_map_replaces_an_earlier_map_but_no_other_figure(tmp_path):
     assert len(data(tmp_path)["row"]) == 2
 
 
+def test_the_spellings_of_one_artist_share_a_colour(tmp_path):
+    assert draw(tmp_path, songs=SONGS[:3].assign(artist=["The Tide", "the-tide", "Mast"])) == 0
+    assert sorted(values(data(tmp_path), "Artist")) == ["Mast", "The Tide", "The Tide"]
+
+
 def test_a_classifier_colours_a_new_map(tmp_path, capsys):
     assert draw(tmp_path, model=FIXTURES / "format1") == 0
     page = data(tmp_path)

@@ -10,8 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sfl_lyrics import InputError
-from sfl_lyrics.catalogue.search.lyrics_index import LyricsIndex
+from sfl_lyrics import InputError, LyricsIndex
 from sfl_lyrics.catalogue.search.terms import TermIndex, count_terms
 from sfl_lyrics.cli import main
 from sfl_lyrics.corpus.demo import demo_corpus

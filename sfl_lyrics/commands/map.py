@@ -16,6 +16,7 @@ from ..catalogue.archetypes.archetype_model import ArchetypeModel
 from ..catalogue.base import own_column
 from ..catalogue.map.page import map_page
 from ..catalogue.map.picture import map_figure
+from ..catalogue.map.related import closeness
 from ..catalogue.map.scales import Scale, categorical_scale, colour_scale
 from .fit_archetypes import learn_archetypes
 from .inputs import SYNTHETIC, load_songs, writing
@@ -53,7 +54,8 @@ def _scales(
     songs: pd.DataFrame, results: dict[str, pd.Series], asked: list[pd.Series]
 ) -> dict[str, Scale]:
     """Return scales for the themes, the asked columns, the other results and the usual columns."""
-    usual = [songs[name] for name in ("artist", "popularity", "detected_language")]
+    artists = songs.groupby("artist_key")["artist"].transform("first")  # one spelling of each
+    usual = [artists, songs["popularity"], songs["detected_language"]]
     columns = {str(column.name): column for column in asked}
     columns |= {_RESULTS[name]: column for name, column in results.items() if name != "archetype"}
     columns |= {spelled(str(column.name)): column for column in usual if column.nunique() > 1}
@@ -110,8 +112,8 @@ def map_songs(
         places = themes.predict_prepared(songs, vectors)
         results |= {"archetype": places["label"], "strength": places["strength"]}
         scales = _scales(songs, results, list(asked.values()))
-        closeness = themes.archetypes_.closeness(vectors).max(axis=1)
-        songs = songs.assign(**places[["label", "x", "y"]], closeness=closeness)
+        near = closeness(themes.archetypes_.closeness(vectors).max(axis=1), songs["lyrics"])
+        songs = songs.assign(**places[["label", "x", "y"]], closeness=near)
 
         words = {profile["name"]: profile["words"] for profile in themes.profiles_}
         title = _title(len(songs), data)

@@ -153,7 +153,7 @@ function placeLabels() {
   for (const label of labels) {
     const { node, width, height } = label;
     const [x, y] = onScreen(label.x, label.y);
-    const boxes = [0, 0.5, -0.5, 1, -1].map((shift) => ({
+    const boxes = [0, 0.3, -0.3, 0.6, -0.6].map((shift) => ({
       x: clamp(x, width / 2, right - width / 2),
       y: clamp(y + shift * (height + 2), height / 2, size.height - height / 2),
       width,
