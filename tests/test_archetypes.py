@@ -71,6 +71,14 @@ def test_the_count_asked_for_is_the_count_given(count, extra, width, noise):
     assert set(Archetypes(count).fit(vectors).labels_) == set(range(count))
 
 
+def test_a_song_of_very_few_words_is_not_typical():
+    vectors, _ = clouds(40)
+    texts = ["carry the lantern home tonight"] * 40
+    best = Archetypes().fit(vectors, texts).typical_[0][0]
+    texts[best] = "carry carry carry"
+    assert Archetypes().fit(vectors, texts, ["en"] * 40).typical_[0][-1] == best
+
+
 def test_merging_is_wards():
     points = unit(np.random.default_rng(0).normal(size=(25, 6)))
     groups = fcluster(ward(points), 4, "maxclust")

@@ -107,7 +107,7 @@ def rank_words(
         outside = (everywhere[held] - songs[held] + 0.01) / (len(labels) - len(members) + 1)
         scores = inside**commonness * np.log(inside / (outside + 0.001))
         ranked = held[np.argsort(-scores, kind="stable")[: (scores > 0).sum()]]
-        spoken = Counter(code for row in members if (code := languages[row]))
+        spoken = Counter(code for row in members.tolist() if (code := languages[row]))
         main = [code for code, count in spoken.items() if count >= 0.05 * spoken.total()]
         result[label] = _best((bags.words[i] for i in ranked), main, n_words)
     return result

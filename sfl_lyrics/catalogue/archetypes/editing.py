@@ -64,7 +64,8 @@ def edit_archetypes(
     owned = {name: np.isin(found.owners_, group) for name, group in plan.items()}
     is_kept = np.any([*owned.values()], axis=0)
     nearest = rankings[np.arange(len(rankings)), is_kept[rankings].argmax(axis=1)]
-    total, edited = sum(profile["songs"] for profile in profiles), []
+    total = sum(profile["songs"] for profile in profiles)
+    edited: list[Profile] = []
     for name, group in plan.items():
         share = float(owned[name][nearest].mean())
         size = {"name": name, "songs": round(share * total), "share": round(share, 4)}

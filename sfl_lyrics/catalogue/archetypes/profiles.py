@@ -113,7 +113,7 @@ def profile_report(profiles: list[Profile]) -> bytes:
     """Return the contents of archetypes.csv."""
     table = profile_table(profiles).map(spreadsheet_safe)
     text = table.to_csv(index=False, quoting=QUOTE_NONNUMERIC, lineterminator="\n")
-    return text.encode("utf-8-sig")
+    return str(text).encode("utf-8-sig")
 
 
 def is_report_edited(folder: str | Path, profiles: list[Profile]) -> bool:

@@ -126,9 +126,12 @@ class Archetypes:
         self.labels_, self.strengths_ = self.assign(matrix)
         self.words_ = rank_words(bags[rows], self.labels_[rows], languages[rows].tolist())
         self.names_, self.typical_ = _names(self.words_), {}
+        sizes = bags.holds.sum(axis=1)[rows]
+        is_sparse = sizes < np.median(sizes) / 2  # a few words can lie near a centre by luck
         for label, centre in enumerate(self.centres_):
             own = self.labels_[rows] == label
-            self.typical_[label] = rows[own][np.argsort(-vectors[own] @ centre)[:_TYPICAL]].tolist()
+            order = np.lexsort((-vectors[own] @ centre, is_sparse[own]))
+            self.typical_[label] = rows[own][order[:_TYPICAL]].tolist()
         return self
 
     def transform(self, embeddings: ArrayLike) -> Floats:
