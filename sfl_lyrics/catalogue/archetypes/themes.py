@@ -68,6 +68,27 @@ def _names(words: Mapping[int, list[str]]) -> dict[int, str]:
         names[label] = f"{name} ({label})" if name in names.values() else name
     return names
 
+# %% ../../../nbs/13_catalogue/archetypes/05_themes.ipynb #89f52253
+def _find(
+    matrix: Floats,
+    languages: NDArray[np.str_],
+    count: int | None,
+    seed: int,
+    lexicon: Lexicon | None,
+) -> tuple[ThemeSpace, Floats]:
+    codes, counts = np.unique(languages, return_counts=True)
+    main = languages == codes[counts.argmax()]
+    if not lexicon or main.sum() < 2 * LEAST_MEMBERS:
+        main[:] = True
+    whitening = min(main.sum() / 100_000, 0.2) if lexicon else 0.5
+    with threadpool_limits(1):  # sums are rounded differently on more threads
+        space = ThemeSpace.fit(matrix[main], languages[main], whitening)
+        return space, find_centres(space.transform(matrix), space, count, seed, lexicon, main)
+
+
+def _typical_first(cosines: NDArray[np.float64], n_words: NDArray[Any]) -> NDArray[np.int64]:
+    return np.lexsort((-cosines.max(axis=1), n_words < np.median(n_words) / 2))
+
 # %% ../../../nbs/13_catalogue/archetypes/05_themes.ipynb #3cf5dd3b
 _SHARPNESS, _TYPICAL = 15, 30
 
@@ -111,27 +132,17 @@ class Archetypes:
         matrix = np.ascontiguousarray(embeddings)
         rows = np.unique(matrix.view(f"V{4 * matrix.shape[1]}"), return_index=True)[1]
         check_size(len(rows), self.n_archetypes)
-        codes, counts = np.unique(languages, return_counts=True)
-        main = languages[rows] == codes[counts.argmax()]
-        if not lexicon or main.sum() < 2 * LEAST_MEMBERS:
-            main[:] = True  # a lexicon has centred each language, and seeks themes in the main one
-        with threadpool_limits(1):  # sums are rounded differently on more threads
-            whitening = min(main.sum() / 100_000, 0.2) if lexicon else 0.5
-            self.space_ = ThemeSpace.fit(matrix[rows[main]], languages[rows[main]], whitening)
-            vectors = self.space_.transform(matrix[rows])
-            self.centres_ = find_centres(
-                vectors, self.space_, self.n_archetypes, self.seed, lexicon, main
-            )
+        self.space_, self.centres_ = _find(
+            matrix[rows], languages[rows], self.n_archetypes, self.seed, lexicon
+        )
         self.owners_ = np.arange(len(self.centres_))
         self.labels_, self.strengths_ = self.assign(matrix)
         self.words_ = rank_words(bags[rows], self.labels_[rows], languages[rows].tolist())
-        self.names_, self.typical_ = _names(self.words_), {}
-        sizes = bags.holds.sum(axis=1)[rows]
-        is_sparse = sizes < np.median(sizes) / 2  # a few words can lie near a centre by luck
-        for label, centre in enumerate(self.centres_):
-            own = self.labels_[rows] == label
-            order = np.lexsort((-vectors[own] @ centre, is_sparse[own]))
-            self.typical_[label] = rows[own][order[:_TYPICAL]].tolist()
+        self.names_, sizes = _names(self.words_), bags.holds.sum(axis=1)[rows]
+        order = rows[_typical_first(self.cosines(matrix[rows]), sizes)]
+        self.typical_ = {
+            k: order[self.labels_[order] == k][:_TYPICAL].tolist() for k in self.names_
+        }
         return self
 
     def transform(self, embeddings: ArrayLike) -> Floats:
