@@ -22,6 +22,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import average_precision_score, log_loss
@@ -38,6 +39,7 @@ TASKS = [
     "vietnam genre",
 ]
 RESULTS = Path(__file__).parent / "results"
+MODEL = LyricsClassifier(evaluate=False)
 Rows = Iterator[dict[str, Any]]
 Folds = list[tuple[pd.DataFrame, pd.DataFrame]]
 
@@ -64,7 +66,7 @@ def scored(model: str, p: Any, classes: Any, test: pd.DataFrame) -> dict[str, An
 
 def ours(train: pd.DataFrame, test: pd.DataFrame) -> dict[str, Any]:
     """Baselines answer for rows that hold no lyrics, so ours is charged the class shares there."""
-    model = LyricsClassifier(evaluate=False).fit(train, "y")
+    model = clone(MODEL).fit(train, "y")
     p = model.predict_proba(test["lyrics"])
     shares = train["y"].value_counts(normalize=True)[model.classes_].to_numpy()
     return scored("default", np.where(np.isnan(p), shares, p), model.classes_, test)
@@ -211,7 +213,9 @@ def main() -> None:
     parser.add_argument("--task", action="append", choices=TASKS, help="only this task")
     parser.add_argument("--out", type=Path, help="where to write, in place of results/")
     parser.add_argument("--folds", type=int, default=5, help="use only the first few")
+    parser.add_argument("--encoder", help="add this encoder to the model in `tasks` and `small`")
     options, rows = parser.parse_args(), []
+    MODEL.set_params(encoder=options.encoder)
     warnings.simplefilter("ignore", UserWarning)
     for task in options.task or TASKS:
         found = runs[options.comparison](outer_folds(options.data, task)[: options.folds])
