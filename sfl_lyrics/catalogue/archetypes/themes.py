@@ -93,6 +93,12 @@ def _typical_first(cosines: NDArray[np.float64], n_words: NDArray[Any]) -> NDArr
 _SHARPNESS, _TYPICAL = 15, 30
 
 
+def _by_owner(owners: Labels, values: NDArray[np.float64], combine: Any) -> NDArray[np.float64]:
+    """Turn a column for each centre into a column for each archetype."""
+    labels = range(owners.max() + 1)
+    return np.column_stack([combine(values[:, owners == k], axis=1) for k in labels])
+
+# %% ../../../nbs/13_catalogue/archetypes/05_themes.ipynb #4d7a1053
 class Archetypes:
     """Find the kinds of song in embeddings. `n_archetypes=None` lets the songs decide how many.
 
@@ -155,17 +161,13 @@ class Archetypes:
         """Return each song's cosine with each centre, of shape (n_songs, n_centres)."""
         return np.asarray(self.transform(embeddings).astype(float) @ self.centres_.T)
 
-    def _by_owner(self, values: NDArray[np.float64], combine: Any) -> NDArray[np.float64]:
-        labels = range(self.owners_.max() + 1)
-        return np.column_stack([combine(values[:, self.owners_ == k], axis=1) for k in labels])
-
     def closeness(self, embeddings: ArrayLike) -> NDArray[np.float64]:
         """Return each song's cosine with each archetype, of shape (n_songs, n_archetypes)."""
-        return self._by_owner(self.cosines(embeddings), np.max)
+        return _by_owner(self.owners_, self.cosines(embeddings), np.max)
 
     def memberships(self, embeddings: ArrayLike) -> NDArray[np.float64]:
         """Return each song's share in each archetype, of shape (n_songs, n_archetypes)."""
-        weights = self._by_owner(np.exp(_SHARPNESS * self.cosines(embeddings)), np.sum)
+        weights = _by_owner(self.owners_, np.exp(_SHARPNESS * self.cosines(embeddings)), np.sum)
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
     def assign(self, embeddings: ArrayLike) -> tuple[Labels, NDArray[np.float64]]:
@@ -180,12 +182,8 @@ class Archetypes:
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         """Return what `from_arrays` needs in order to assign and name new songs."""
         names = np.array(list(self.names_.values()))
-        return {
-            **vars(self.space_),
-            "centres": self.centres_,
-            "owners": self.owners_,
-            "names": names,
-        }
+        centres = {"centres": self.centres_, "owners": self.owners_}
+        return {**vars(self.space_), **centres, "names": names}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Any]) -> Self:
