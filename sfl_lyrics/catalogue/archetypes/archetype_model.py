@@ -60,6 +60,12 @@ def _placed(
     )
 
 # %% ../../../nbs/13_catalogue/archetypes/09_archetype_model.ipynb #11a75197
+_EDITED = (
+    "{} was edited, but it is only a report, and the model keeps its own names. To change them, "
+    "use `sfl-lyrics edit MODEL --rename OLD NEW`, or the model's `edit` method."
+)
+
+
 def _rankings(cosines: Any) -> Any:
     return np.argsort(-cosines, axis=1, kind="stable").astype(np.uint8)
 
@@ -206,9 +212,3 @@ class ArchetypeModel(CatalogueModel):
         if not hasattr(self, "profiles_"):
             raise InputError("This model has no archetypes yet. Call fit or load first.")
         return self
-
-
-_EDITED = (
-    "{} was edited, but it is only a report, and the model keeps its own names. To change them, "
-    "use `sfl-lyrics edit MODEL --rename OLD NEW`, or the model's `edit` method."
-)
