@@ -90,12 +90,10 @@ def _predict(songs: pd.DataFrame, answer: Answer, keep: Sequence[str]) -> pd.Dat
     return with_songs(songs, answer(songs), keep)
 
 
-def _cautions(table: pd.DataFrame, precision: float | None) -> Counter[str]:
+def _cautions(table: pd.DataFrame) -> Counter[str]:
     found = Counter(f"unlike the training songs in {x}" for x in table["unfamiliar_in"].dropna())
     if "used_side" in table:
         found["scored from the text alone, for want of a side value"] = (~table["used_side"]).sum()
-    if precision:
-        found[f"accepted at a precision of {precision}"] = (table["decision"] == "accept").sum()
     return found
 
 
@@ -123,16 +121,20 @@ def predict(
         batch = BatchCheck()
     work = partial(_predict, answer=partial(fitted.predict_prepared, **options), keep=keep)
     summary, transformer = Summary(), _transformer(fitted) is not None
+    decisions = Counter[str]()
 
     def tables() -> Iterator[pd.DataFrame]:
         for table in stream_songs(
             work, data, settings, summary, scheduler=scheduler, transformer=transformer
         ):
-            summary.notes += _cautions(table, options.get("precision"))
+            summary.notes += _cautions(table)
+            decisions.update(table["decision"].dropna() if "precision" in options else ())
             batch.add(table)
             yield table
 
     with writing(data, settings, out):
         write_chunks(tables(), out)
     print(*filter(None, [summary, batch.warning()]), sep="\n", file=sys.stderr)
+    if decisions:
+        print(f"Accepted {decisions['accept']:,} of {decisions.total():,} songs.")
     print(f"Wrote {out}")
