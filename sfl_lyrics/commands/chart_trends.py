@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ..catalogue.trends import label_groups, plot_trends, share_table
 from .inputs import SYNTHETIC, writing
-from .predict import _transformer, load_fitted
+from .predict import load_fitted, transformer_of
 from .stream import stream_songs
 from ..corpus.sources import is_synthetic
 from ..corpus.summary import Summary
@@ -29,7 +29,7 @@ def chart_trends(
     stem, summary = Path(out).with_suffix(""), Summary()
     with writing(data, settings, out, f"{stem}.png", f"{stem}.pdf"):
         fitted = load_fitted(Path(model), settings)
-        work, transformer = partial(label_groups, fitted, by), _transformer(fitted) is not None
+        work, transformer = partial(label_groups, fitted, by), transformer_of(fitted) is not None
         labelled = stream_songs(work, data, settings, summary, transformer=transformer)
         table = share_table(fitted, by, labelled)
         figure = plot_trends(table, SYNTHETIC if is_synthetic(data) else "")

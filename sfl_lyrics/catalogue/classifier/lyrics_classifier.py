@@ -78,7 +78,7 @@ def _fit(model: "LyricsClassifier", songs: pd.DataFrame, y: Any) -> None:
 
 # %% ../../../nbs/13_catalogue/classifier/14_lyrics_classifier.ipynb #571f5fb9
 @dataclass(eq=False)
-class _Options(CatalogueModel):
+class _OptionsAndState(CatalogueModel):
     _: KW_ONLY
     side: Sequence[str] = ()
     head: str = "stack"
@@ -97,13 +97,23 @@ class _Options(CatalogueModel):
         if self.head not in ("stack", "sfl"):
             raise unknown("head", self.head, ("stack", "sfl"))
 
+    def _keep(self, fitted: FittedClassifier, scorecard: Any, notes: list[str]) -> Self:
+        self.fitted_, self.classes_ = fitted, np.array(fitted.classes)
+        self.scorecard_, self.notes_ = scorecard, notes
+        return self
+
+    def _fitted(self) -> FittedClassifier:
+        if not hasattr(self, "fitted_"):
+            raise InputError("This classifier is not fitted yet. Call fit or load first.")
+        return self.fitted_
+
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags, Tags, TargetTags
 
         return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags())
 
 # %% ../../../nbs/13_catalogue/classifier/14_lyrics_classifier.ipynb #d74e3991
-class LyricsClassifier(_Options):
+class LyricsClassifier(_OptionsAndState):
     """Calibrated probabilities of classes or tags, from raw lyrics.
 
     `side` names columns to use beside the text. `head` is "stack", or "sfl" for the paper's model,
@@ -126,16 +136,6 @@ class LyricsClassifier(_Options):
         """Learn from a table that `load_lyrics` returned, without cleaning it again."""
         _fit(self, songs, y)
         return self
-
-    def _keep(self, fitted: FittedClassifier, scorecard: Any, notes: list[str]) -> Self:
-        self.fitted_, self.classes_ = fitted, np.array(fitted.classes)
-        self.scorecard_, self.notes_ = scorecard, notes
-        return self
-
-    def _fitted(self) -> FittedClassifier:
-        if not hasattr(self, "fitted_"):
-            raise InputError("This classifier is not fitted yet. Call fit or load first.")
-        return self.fitted_
 
     def predict_prepared(
         self, songs: pd.DataFrame, coverage: float | None = None, **options: Any
