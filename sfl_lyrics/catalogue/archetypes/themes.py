@@ -163,11 +163,13 @@ class Archetypes:
 
     def closeness(self, embeddings: ArrayLike) -> NDArray[np.float64]:
         """Return each song's cosine with each archetype, of shape (n_songs, n_archetypes)."""
-        return _by_owner(self.owners_, self.cosines(embeddings), np.max)
+        cosines = self.cosines(embeddings)  # first, since it refuses an unfitted model
+        return _by_owner(self.owners_, cosines, np.max)
 
     def memberships(self, embeddings: ArrayLike) -> NDArray[np.float64]:
         """Return each song's share in each archetype, of shape (n_songs, n_archetypes)."""
-        weights = _by_owner(self.owners_, np.exp(_SHARPNESS * self.cosines(embeddings)), np.sum)
+        weights = np.exp(_SHARPNESS * self.cosines(embeddings))
+        weights = _by_owner(self.owners_, weights, np.sum)
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
     def assign(self, embeddings: ArrayLike) -> tuple[Labels, NDArray[np.float64]]:
