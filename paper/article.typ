@@ -58,12 +58,13 @@
   else [cannot be told apart from #rival]
 }
 #let replicates = holds("sfl_beats_forest") and holds("sfl_better_calibrated")
-#let are-languages = mean(sung, "ami") > 0.6 and mean(english, "ami") < 0.2 and fails("clusters_more_than_languages")
+#let are-languages = mean(sung, "ami") > 0.6 and mean(english, "ami") < 0.2
 #let concatenating = ("mlp_small", "logistic_concatenated")
 #let contests = data.benchmark_gains.filter(g => g.rival in concatenating and g.task in pooled-tasks)
 #let pooled = data.benchmark_gains.filter(g => g.rival in concatenating and g.task == "Pooled")
 #let gate-wins = pooled.all(g => g.verdict == "supported")
 #let gate-fails = pooled.all(g => g.verdict == "not supported")
+#let wins = contests.filter(g => g.low > 0)
 #let main = gain("mlp_small", "four")
 #let additive-helps = gain("sfl_additive", "extended").high < 0
 #let ece-cut = 1 - ours("sfl", "ece") / ours("rf_concatenated", "ece")
@@ -97,12 +98,13 @@
   the SFL's accuracy is #pct(ours("sfl", "accuracy")), and its calibration error is #fixed(ours("sfl", "ece"), 3) against the
   forest's #fixed(ours("rf_concatenated", "ece"), 3). A standard calibration step brings the forest to
   #fixed(one(data.rivals, model: facts.titles.rf_sigmoid).ece, 3).
-  #if are-languages [The clusters from which the classes are made turn out to be languages, and they dissolve when the same songs
+  #if are-languages [The clusters from which the classes are made turn out to be largely languages, and they dissolve when the same songs
     are read in English.] else [We do not find that the clusters from which the classes are made are simply languages.]
-  We then tested the gate on #pooled-tasks.len() real labels: genres, decades and moods. With the paper's features the SFL
-  #versus(main, [a network of its own size that concatenates]); its pooled gain in log loss, with a #whole(settings.audit.level) interval, is
-  #span(main). It #versus(gain("logistic_concatenated", "four"), [logistic regression]), with a gain of #span(gain("logistic_concatenated", "four")).
-  #if additive-helps [With richer features, the layer improves when they are also given a direct path to the output.]
+  We then tested the gate on #pooled-tasks.len() real labels: genres, decades and moods.
+  #if wins.len() == 0 [On none of them is it clearly ahead of logistic regression or of a network that concatenates.]
+  With the paper's features the SFL #versus(main, [a concatenating network of its own size]): its pooled gain in log loss is #span(main), at #whole(settings.audit.level) confidence.
+  With #plan.extended features it #versus(gain("mlp_small", "extended"), [that network]), with a gain of #span(gain("mlp_small", "extended")).
+  #if additive-helps [The layer improves when the features are also given a direct path to the output.]
 ])
 
 = The paper and its claims
@@ -166,19 +168,19 @@ a guess from the class shares by the margin.
 
 == Does the paper's table replicate?
 
-#reply(if replicates [Yes: the SFL has a clearly lower log loss and calibration error than the forest.] else [Not in full: we cannot confirm that the SFL has both a lower log loss and a lower calibration error than the forest.])
+#reply(if replicates [Yes in its main result: the SFL has a clearly lower log loss and calibration error than the forest. #if not holds("sfl_more_accurate") [Its small gain in accuracy is not confirmed.]] else [Not in full: we cannot confirm that the SFL has both a lower log loss and a lower calibration error than the forest.])
 
 We ran the whole method, from UMAP to the scores, under #settings.audit.seeds seeds. HDBSCAN finds #extent(sung, "clusters", count) clusters, where the paper reports #paper.clusters. The largest holds
 #extent(sung, "largest", whole) of the songs, where the paper reports #whole(paper.class_0_share).
 #if facts.clusters.rule != "eom" [*It is not the same cluster under every seed, so the classes below come from our fallback, a split in two by k-means.*]
 @table1 sets our scores beside the paper's. The SFL's ECE is #whole(calc.abs(ece-cut)) #if ece-cut > 0 [below] else [above] the forest's; the paper reports #facts.arithmetic.ece_reduction below.
-#answer("sfl_more_accurate", [It also makes fewer errors.], [It does not make fewer errors.], [Whether it also makes fewer errors, these songs cannot settle.])
-The forest gets about #count((1 - ours("rf_concatenated", "accuracy")) * facts.test_songs) of #facts.test_songs test songs wrong, and the SFL about #count((1 - ours("sfl", "accuracy")) * facts.test_songs).
+Of #facts.test_songs test songs, the forest gets #fixed((1 - ours("rf_concatenated", "accuracy")) * facts.test_songs, 1) wrong on average, and the SFL #fixed((1 - ours("sfl", "accuracy")) * facts.test_songs, 1).
+#answer("sfl_more_accurate", [The SFL makes clearly fewer errors.], [The SFL has no gain in accuracy.], [That is too few errors to rank them by accuracy.])
 
 #let names = (sfl: "SFL", rf_concatenated: "Forest, concatenated", rf_lyrics_only: "Forest, lyrics only", rf_auxiliary_only: "Forest, features only")
 #let shown = ("accuracy", "log_loss", "ece")
 #tabled(
-  (("Model", "Our accuracy", "Our log loss", "Our ECE", "Its accuracy", "Its log loss", "Its ECE"),)
+  (("Model", "Our accuracy", "Our log loss", "Our ECE", "Paper's accuracy", "Paper's log loss", "Paper's ECE"),)
     + names.pairs().map(((model, name)) => (
       name,
       ..shown.map(s => fixed(ours(model, s), 3) + " ± " + fixed(spread(select(data.replication, model: model), s), 3)),
@@ -214,10 +216,10 @@ If the structural features regularised the SFL, it should get worse when they ar
 
 == What are the clusters?
 
-#reply(if are-languages [They are languages, and they dissolve when the songs are translated.] else [They are not explained by language alone.])
+#reply(if are-languages [They are largely languages, and they dissolve when the songs are translated.] else [We cannot show that they are simply languages.])
 
 Class 0 and "sung in English" agree for #pct(mean(sung, "same_as_english")) of the songs. A model that is told only each song's detected language has an accuracy of
-#pct(one(data.language, model: "Language alone").accuracy), against the SFL's #pct(one(data.language, model: "SFL").accuracy).
+#pct(one(data.language, model: "Language alone").accuracy), against the SFL's #pct(one(data.language, model: "SFL").accuracy). Of the log loss of a guess from the class shares, the share that the SFL removes and language does not is #span(claim("clusters_more_than_languages")).
 
 Languages could merely go along with themes, so we intervened in two ways. We replaced each song by its English translation, and we replaced the English encoder by a multilingual one [5].
 @maps and @translation show the result. We measure how far the clusters follow the language sung by _adjusted mutual information_ (AMI), which is 1 for perfect agreement and 0 for
@@ -240,15 +242,19 @@ chance. It is #fixed(mean(sung, "ami"), 2) as sung, #fixed(mean(english, "ami"),
 
 == What do the structural features measure?
 
-#let only-language = holds("features_discriminate") and fails("features_discriminate_within_language")
-#reply(if only-language [They separate the classes well, but only because they detect the language.] else {
+#let only-language = {
+  let (all, within) = (claim("features_discriminate"), claim("features_discriminate_within_language"))
+  all.finding == "better" and within.gain != none and within.high < all.low / 4
+}
+#reply(if only-language [They separate the classes well, as the paper says, but mostly by detecting the language.] else {
   answer("features_discriminate", [They separate the classes by themselves.], [They do not separate the classes by themselves.], [We cannot say whether they separate the classes by themselves.])
 })
 
 A calibrated forest on the features alone gains #span(claim("features_discriminate")) over a guess from the class shares.
 #answer("pronoun_ratio_leads", [As the paper says, the pronoun ratio matters most.], [The pronoun ratio does not matter most.], [We cannot say which feature matters most.])
 But our pronoun ratio counts English pronouns, so it is near zero for a song in another language. We therefore repeated the study on the songs in the largest language, clustered anew (by k-means, where
-HDBSCAN finds no steady dominant cluster). There the same forest gains #span(claim("features_discriminate_within_language")). @claims collects all findings on Eurovision.
+HDBSCAN finds no steady dominant cluster). There the same forest gains #span(claim("features_discriminate_within_language")).
+#answer("pronoun_ratio_leads_within_language", [The pronoun ratio is the leading feature there too, which is in the paper's favour.], [The pronoun ratio does not lead there.], [We cannot say which feature leads there.]) @claims collects all findings on Eurovision.
 
 #tabled(
   (("Claim", "Made in", "Finding", "Gain"),)
@@ -260,7 +266,9 @@ HDBSCAN finds no steady dominant cluster). There the same forest gains #span(cla
 
 #reply(if gate-wins [Yes: pooled over real labels, the SFL beats both logistic regression and the MLP.]
   else if gate-fails [Not on these labels: pooled, the SFL beats neither logistic regression nor the MLP, with either set of features.]
-  else [Not consistently: pooled over real labels, the SFL is not ahead of both logistic regression and the MLP with both sets of features.])
+  else [#if wins.len() == 0 [On no label does it clearly beat logistic regression or the MLP.] else [Not consistently.]
+    Pooled, with the paper's features, the SFL #versus(main, [the MLP]), and any gain is below #whole(calc.ceil(100 * main.high) / 100).
+    With the extended features it #versus(gain("mlp_small", "extended"), [the MLP]).])
 
 The paper's classes are made from the embedding, so the features have little to add to it. A fair test needs labels from outside the text. We fixed #pooled-tasks.len() such labels, the rivals and the margin before
 running any of them (@losses). Each is cross-validated in #plan.folds folds, with artists kept apart where they are known and without classes of fewer than #plan.least_songs songs. Every model is run with the paper's four
@@ -277,9 +285,12 @@ features and with an extended set of #plan.extended. The pooled gain is the mean
 )[Log loss with the paper's four features; the lowest in each row is bold. Billboard's genre comes from a fixed rule over its artists' tags, and Eurovision is read in English.
   Billboard's era (before 1990 or since) had been looked at earlier, and is not pooled.] <losses>
 
-@benchmark shows every comparison, and @pooled the pooled gains. Of the #contests.len() comparisons with logistic regression or the MLP, the SFL is better by more than the margin in
-#contests.filter(g => g.finding == "better").len() and worse in #contests.filter(g => g.finding == "worse").len(). Against boosted trees, with the four features, the SFL's pooled gain is #span(gain("boosted_trees", "four")).
-Against logistic regression that sees no features at all, it is #span(gain("logistic_embedding", "four")).
+@benchmark shows every comparison, and @pooled the pooled gains. Of the #contests.len() comparisons with logistic regression or the MLP, the SFL's interval lies wholly above zero in
+#wins.len() and wholly below in #contests.filter(g => g.high < 0).len(). With the four features, pooled, the SFL #versus(gain("logistic_concatenated", "four"), [logistic regression]), and it #versus(gain("boosted_trees", "four"), [boosted trees]).
+#if main.finding == "unresolved" [
+  A small gain or loss against the MLP remains possible. Labels differ so much that it would take about
+  #count(calc.pow(2 * spread(select(contests, rival: "mlp_small", features: "four"), "gain") / (plan.margin / 2), 2)) of them, of this size, to know the pooled gain to within half the margin.
+]
 
 #drawn("benchmark")[The SFL's gain in log loss over each rival. Left of zero, the rival is better. The grey band is the margin.] <benchmark>
 
@@ -295,7 +306,9 @@ Against logistic regression that sees no features at all, it is #span(gain("logi
 #reply[#if strongest.finding == "better" [Yes.] else [Perhaps not.] Where a feature strongly changes what the text means, the SFL #versus(strongest, [logistic regression]) and #versus(strongest-mlp, [the MLP]).]
 
 For this control we gave Billboard's songs *synthetic* classes. A song is of class 1 with probability $sigma(a t_1 + b f + c t_2 f)$, where $t_1$ and $t_2$ are two random directions of its embedding and $f$ is
-its rank in pronoun ratio. The last term is an _interaction_, which a gate can express and a linear model cannot. @planted shows the gains as $c$ grows. When the feature acts alone, with no interaction, the SFL
+its rank in pronoun ratio. The last term is an _interaction_, which a gate can express and a linear model cannot. @planted shows the gains as $c$ grows.
+#let ahead = select(data.planted, rival: facts.titles.mlp_small).filter(g => "interaction" in g.scenario and g.low > 0)
+#if ahead.len() > 0 [The gate can lead the MLP too: for $c$ = #listed(ahead.map(g => g.scenario.split().last())) its interval lies above zero.] When the feature acts alone, with no interaction, the SFL
 #versus(planted("Feature only", "logistic_concatenated"), [logistic regression]), with a gain of #span(planted("Feature only", "logistic_concatenated")).
 
 #drawn("planted", width: 92%)[The SFL's gain on synthetic classes, which are drawn anew for each seed. The number in a row's name is $c$.] <planted>
@@ -305,34 +318,31 @@ its rank in pronoun ratio. The last term is an _interaction_, which a gate can e
 #reply(if additive-helps [Give the features a direct path to the output.] else [Our labels do not show that a direct path from the features to the output improves it.])
 
 A gate can only scale the embedding, which is centred on zero. So it has no simple way to say that a wordy song is likelier to be hip hop, whatever it is about. The additive path says that with one more weight for each feature and class.
-Pooled, the SFL #versus(gain("sfl_additive", "four"), [its additive variant]) with the four features, and #versus(gain("sfl_additive", "extended"), [it]) with the extended set (@pooled). On Billboard's era, with the four features, its gain
+Pooled, the SFL's gain over its additive variant is #span(gain("sfl_additive", "four")) with the four features, and #span(gain("sfl_additive", "extended")) with the extended set. On Billboard's era, with the four features, its gain
 is #span(gain("sfl_additive", "four", task: "Billboard era")) against the additive variant and #span(gain("film", "four", task: "Billboard era")) against FiLM.
-#let best = concatenating.map(rival => gain(rival, "extended")).sorted(key: g => g.gain).first()
-#if additive-helps and best.gain <= gain("sfl_additive", "extended").gain [
-  But the additive path only wins back what concatenation has anyway: on average, a model with no gate does at least as well.
-]
+#let cells = select(data.benchmark_gains, rival: "sfl_additive").filter(g => g.task in pooled-tasks)
+The additive variant has the lower mean loss in #cells.filter(g => g.gain < 0).len() of the #cells.len() pairs of a label and a set of features.
 
-== Did our own choices matter?
+== Did our shortcut weaken the forests?
 
 #let rounded = values(data.rounding, "task").dedup().map(task => {
   let (usual, exact, reseeded) = ("usual", "exact", "reseeded").map(v => select(data.rounding, task: task, variant: v))
   (task: task, usual: mean(usual, "log_loss"), exact: mean(exact, "log_loss"), reseeded: mean(reseeded, "log_loss"), noise: spread(usual, "log_loss"))
 })
-*Rounding.* For speed, our forests see the embedding rounded to 1/#settings.forest.steps of a standard deviation.
+#reply(if rounded.all(r => calc.abs(r.usual - r.exact) < r.noise / 3) [No: its effect is far inside the noise between splits.] else [Its effect is not negligible beside the noise between splits.])
+
+For speed, our forests see the embedding rounded to 1/#settings.forest.steps of a standard deviation.
 #for r in rounded [
   On #r.task, the forest's mean log loss is #fixed(r.usual, 4) with rounding, #fixed(r.exact, 4) without, and #fixed(r.reseeded, 4) with rounding and other random trees; the standard deviation between splits is #fixed(r.noise, 4).
 ]
-#if rounded.all(r => calc.abs(r.usual - r.exact) < r.noise / 3) [The effect of rounding is far inside the noise.] else [*The effect of rounding is not negligible; set `forest.steps` to 0.*]
 
-#let leak(title) = fixed(one(data.leakage, scenario: title).SFL, 3)
-*The split.* On Eurovision, the SFL's log loss is #leak("Split at random") when songs are split at random, #leak("Split by duplicate group") when near duplicates stay together, and #leak("Split by artist") when artists do.
 
 = Discussion
 
 #if replicates [The paper's measurements are credible: an independent implementation, on other songs, finds the same pattern. The SFL is a small model, and on such a task it gives much better probabilities than an uncalibrated forest.] else [On our corpus the paper's pattern does not fully reappear.]
 Its comparison, however, changes two things at once: a gate for concatenation, and a network trained on log loss for a forest that is not.
 #if gate-fails [When we change only the first, the advantage is not there.] else if gate-wins [When we change only the first, an advantage remains.] else [When we change only the first, we find no consistent advantage.]
-#if strongest.finding == "better" and not gate-wins [A gate can help where a feature changes the meaning of the text, as the synthetic classes show. Our real labels seem to hold little of that kind.]
+#if strongest.finding == "better" and not gate-wins [A gate can help where a feature changes the meaning of the text, as the synthetic classes show. Our real labels show no clear sign of that.]
 
 #if are-languages and only-language [
   *An inference about the paper's corpus.* It reports clean clusters with little noise, one that holds half of the songs, an accuracy near 99%, and a pronoun ratio that predicts the class. On Eurovision, language alone produces all of these. We

@@ -11,7 +11,7 @@ from sfl_lyrics.commands.article import Article
 from sfl_lyrics.corpus import load
 from sfl_lyrics.corpus.demo import demo_corpus
 from sfl_lyrics.experiments import benchmark
-from sfl_lyrics.experiments.study import Corpus
+from sfl_lyrics.experiments.songs import Corpus
 from sfl_lyrics.models import tuning
 
 QUICK = ["audit.seeds=2", "sfl.max_epochs=1", "sfl.learning_rate=0.2", "forest.trees=10"]

@@ -26,7 +26,7 @@ from ..experiments import benchmark, data_evidence, model_evidence, replication
 from ..experiments.audit import Audit
 from ..experiments.claims import judge
 from ..experiments.scenarios import changed
-from ..experiments.study import Corpus
+from ..experiments.songs import Corpus
 from ..models.rivals import RIVALS
 from ..plotting.style import captioned, write_rendered
 from ..reporting.article_figures import draw_benchmark, draw_maps, draw_reliabilities
@@ -98,7 +98,6 @@ class Article(Publication[Audit]):
             "claims": self.claims,
             "rivals": model_evidence.gate(self.study),
             "language": data_evidence.language(self.study),
-            "leakage": model_evidence.leakage(self.study),
             "translation": self.translation[0],
             "benchmark_scores": self.benchmark_scores[about_task + scores],
             "benchmark_gains": self.benchmark_gains,
