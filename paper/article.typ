@@ -141,7 +141,7 @@ commit and checked against checksums. The lyrics remain their writers' copyright
 
 Eurovision is our main corpus. Its popularity is the percentile of a song's points within its year. We chose it because a trial run gave results
 like the paper's, and because it has an English translation of its songs. It is therefore a corpus on which the paper's result can occur,
-and no random sample of corpora.
+and says nothing of how often it does.
 
 = Method
 
@@ -168,7 +168,7 @@ a guess from the class shares by the margin.
 
 == Does the paper's table replicate?
 
-#reply(if replicates [Yes in its main result: the SFL has a clearly lower log loss and calibration error than the forest. #if not holds("sfl_more_accurate") [Its small gain in accuracy is not confirmed.]] else [Not in full: we cannot confirm that the SFL has both a lower log loss and a lower calibration error than the forest.])
+#reply(if replicates [Its main result does: the SFL has a clearly lower log loss and calibration error than the forest. #if not holds("sfl_more_accurate") [Its small gain in accuracy is not confirmed.]] else [Not in full: we cannot confirm that the SFL has both a lower log loss and a lower calibration error than the forest.])
 
 We ran the whole method, from UMAP to the scores, under #settings.audit.seeds seeds. HDBSCAN finds #extent(sung, "clusters", count) clusters, where the paper reports #paper.clusters. The largest holds
 #extent(sung, "largest", whole) of the songs, where the paper reports #whole(paper.class_0_share).
@@ -200,7 +200,7 @@ Forests are known to avoid probabilities near 0 and 1, because some of their tre
 If the structural features regularised the SFL, it should get worse when they are shuffled among the songs. The SFL #versus(claim("features_add_something"), [its shuffled twin]).
 #let linear = claim("gate_beats_linear")
 #if linear.verdict == "inconclusive" and linear.gain != none [
-  The intervals are wide because the loss rests on a few songs. To narrow the one for logistic regression to the margin would take roughly
+  The intervals are wide because the loss rests on a few songs. To know the gain over logistic regression to within #whole(margin) would take roughly
   #count(100 * calc.ceil(facts.test_songs * calc.pow((linear.high - linear.low) / 2 / margin, 2) / 100)) test songs.
 ]
 
@@ -219,7 +219,7 @@ If the structural features regularised the SFL, it should get worse when they ar
 #reply(if are-languages [They are largely languages, and they dissolve when the songs are translated.] else [We cannot show that they are simply languages.])
 
 Class 0 and "sung in English" agree for #pct(mean(sung, "same_as_english")) of the songs. A model that is told only each song's detected language has an accuracy of
-#pct(one(data.language, model: "Language alone").accuracy), against the SFL's #pct(one(data.language, model: "SFL").accuracy). Of the log loss of a guess from the class shares, the share that the SFL removes and language does not is #span(claim("clusters_more_than_languages")).
+#pct(one(data.language, model: "Language alone").accuracy), against the SFL's #pct(one(data.language, model: "SFL").accuracy). In log loss the SFL gains #span(claim("clusters_more_than_languages")) over that model, as a share of the loss of a guess from the class shares.
 
 Languages could merely go along with themes, so we intervened in two ways. We replaced each song by its English translation, and we replaced the English encoder by a multilingual one [5].
 @maps and @translation show the result. We measure how far the clusters follow the language sung by _adjusted mutual information_ (AMI), which is 1 for perfect agreement and 0 for
@@ -267,7 +267,7 @@ HDBSCAN finds no steady dominant cluster). There the same forest gains #span(cla
 #reply(if gate-wins [Yes: pooled over real labels, the SFL beats both logistic regression and the MLP.]
   else if gate-fails [Not on these labels: pooled, the SFL beats neither logistic regression nor the MLP, with either set of features.]
   else [#if wins.len() == 0 [On no label does it clearly beat logistic regression or the MLP.] else [Not consistently.]
-    Pooled, with the paper's features, the SFL #versus(main, [the MLP]), and any gain is below #whole(calc.ceil(100 * main.high) / 100).
+    Pooled, with the paper's features, the SFL #versus(main, [the MLP]), and the interval of its gain ends below #whole(calc.ceil(100 * main.high) / 100).
     With the extended features it #versus(gain("mlp_small", "extended"), [the MLP]).])
 
 The paper's classes are made from the embedding, so the features have little to add to it. A fair test needs labels from outside the text. We fixed #pooled-tasks.len() such labels, the rivals and the margin before
@@ -276,7 +276,7 @@ features and with an extended set of #plan.extended. The pooled gain is the mean
 
 #let columns = ("prior", "logistic_embedding", "sfl", ..plan.opponents)
 #tabled(
-  (("Label", "Songs", "Classes", "Class shares", "Logistic, no features", "SFL", "Logistic", "MLP", "Boosted trees", "FiLM", "Additive SFL"),)
+  (("Label", "Songs", "Classes", "Class shares", "Logistic, text only", "SFL", "Logistic", "MLP", "Boosted trees", "FiLM", "Additive SFL"),)
     + tasks.map(task => {
       let (about, losses) = (one(data.benchmark_scores, task: task), columns.map(model => loss(task, model, "four")))
       (task, count(about.songs), str(about.classes), ..losses.map(x => if x == calc.min(..losses) { strong(fixed(x, 3)) } else { fixed(x, 3) }))
@@ -287,6 +287,11 @@ features and with an extended set of #plan.extended. The pooled gain is the mean
 
 @benchmark shows every comparison, and @pooled the pooled gains. Of the #contests.len() comparisons with logistic regression or the MLP, the SFL's interval lies wholly above zero in
 #wins.len() and wholly below in #contests.filter(g => g.high < 0).len(). With the four features, pooled, the SFL #versus(gain("logistic_concatenated", "four"), [logistic regression]), and it #versus(gain("boosted_trees", "four"), [boosted trees]).
+#let beaten = values(select(data.benchmark_gains, rival: "boosted_trees", features: "four", finding: "better"), "task").filter(task => task in pooled-tasks)
+#if beaten.len() > 0 [
+  It beats the trees by more than the margin on #listed(beaten).
+  #if beaten.all(task => loss(task, "logistic_embedding", "four") < loss(task, "boosted_trees", "four")) [There, logistic regression on the embedding alone is also ahead of them, so that is no evidence for the gate.]
+]
 #if main.finding == "unresolved" [
   A small gain or loss against the MLP remains possible. Labels differ so much that it would take about
   #count(calc.pow(2 * spread(select(contests, rival: "mlp_small", features: "four"), "gain") / (plan.margin / 2), 2)) of them, of this size, to know the pooled gain to within half the margin.
@@ -311,17 +316,17 @@ its rank in pronoun ratio. The last term is an _interaction_, which a gate can e
 #if ahead.len() > 0 [The gate can lead the MLP too: for $c$ = #listed(ahead.map(g => g.scenario.split().last())) its interval lies above zero.] When the feature acts alone, with no interaction, the SFL
 #versus(planted("Feature only", "logistic_concatenated"), [logistic regression]), with a gain of #span(planted("Feature only", "logistic_concatenated")).
 
-#drawn("planted", width: 92%)[The SFL's gain on synthetic classes, which are drawn anew for each seed. The number in a row's name is $c$.] <planted>
+#drawn("planted", width: 92%)[The SFL's gain on synthetic classes, which are drawn anew for each seed. A row's name says which terms are present, and its number is $c$.] <planted>
 
 == How should the layer be changed?
 
-#reply(if additive-helps [Give the features a direct path to the output.] else [Our labels do not show that a direct path from the features to the output improves it.])
+#reply(if additive-helps [Give the features a direct path to the output. #if gain("sfl_additive", "four").finding == "equivalent" [With the paper's four features that changes little, but with richer ones it helps.]] else [Our labels do not show that a direct path from the features to the output improves it.])
 
 A gate can only scale the embedding, which is centred on zero. So it has no simple way to say that a wordy song is likelier to be hip hop, whatever it is about. The additive path says that with one more weight for each feature and class.
 Pooled, the SFL's gain over its additive variant is #span(gain("sfl_additive", "four")) with the four features, and #span(gain("sfl_additive", "extended")) with the extended set. On Billboard's era, with the four features, its gain
 is #span(gain("sfl_additive", "four", task: "Billboard era")) against the additive variant and #span(gain("film", "four", task: "Billboard era")) against FiLM.
 #let cells = select(data.benchmark_gains, rival: "sfl_additive").filter(g => g.task in pooled-tasks)
-The additive variant has the lower mean loss in #cells.filter(g => g.gain < 0).len() of the #cells.len() pairs of a label and a set of features.
+The additive variant has the lower mean loss in #cells.filter(g => g.gain < 0).len() of the #cells.len() pairs of a label and a set of features. The setting `study.fusion=sfl_additive` puts it in the SFL's place.
 
 == Did our shortcut weaken the forests?
 
@@ -340,12 +345,12 @@ For speed, our forests see the embedding rounded to 1/#settings.forest.steps of 
 = Discussion
 
 #if replicates [The paper's measurements are credible: an independent implementation, on other songs, finds the same pattern. The SFL is a small model, and on such a task it gives much better probabilities than an uncalibrated forest.] else [On our corpus the paper's pattern does not fully reappear.]
-Its comparison, however, changes two things at once: a gate for concatenation, and a network trained on log loss for a forest that is not.
+The paper's comparison, however, changes two things at once: a gate for concatenation, and a network trained on log loss for a forest that is not.
 #if gate-fails [When we change only the first, the advantage is not there.] else if gate-wins [When we change only the first, an advantage remains.] else [When we change only the first, we find no consistent advantage.]
 #if strongest.finding == "better" and not gate-wins [A gate can help where a feature changes the meaning of the text, as the synthetic classes show. Our real labels show no clear sign of that.]
 
 #if are-languages and only-language [
-  *An inference about the paper's corpus.* It reports clean clusters with little noise, one that holds half of the songs, an accuracy near 99%, and a pronoun ratio that predicts the class. On Eurovision, language alone produces all of these. We
+  *An inference about the paper's corpus.* It reports clean clusters with little noise, one that holds half of the songs, an accuracy near 99%, and a pronoun ratio that predicts the class. On Eurovision, language largely accounts for all of these. We
   infer that the paper's corpus probably held several languages and that its class 0 was English. We have not seen that corpus, and cannot confirm this. Counting the languages in its clusters would settle it.
 ]
 
@@ -356,9 +361,9 @@ format would show that count as 1e+04, so this is most likely a slip in reading 
 
 - The paper gives no corpus, code, feature formulas or training settings. Ours are one reasonable reading.
 - Eurovision is small: the paper has #count(paper.confusion.values().sum() / facts.test_songs) times as many test songs. A gate might also gain more from more training songs than any of our corpora has.
-- The paper's encoder and pronoun ratio are made for English, so they are weak on the Brazilian and Vietnamese labels. Those and MusicMood also lack popularity (@corpora).
+- The paper's encoder and our pronoun ratio are made for English, so they are weak on the Brazilian and Vietnamese labels. Those and MusicMood also lack popularity (@corpora).
 - Two pairs of labels share their songs, so the pooled intervals may be somewhat too narrow. No interval is adjusted for the number of comparisons.
-- Three settings for each model is equal tuning, but it is little.
+- On the real labels every model gets the same amount of tuning, but only a little: three settings each.
 - Translation changes more than language: it loses rhyme and adds a translator's style. The multilingual encoder leaves the text alone, but is another model and reads less of each song.
 
 = Compute

@@ -63,6 +63,7 @@ def draw_benchmark(gains: pd.DataFrame, margin: float, axes: Any) -> None:
         )
         ax.set(xlim=(gains.low.min() - 0.01, gains.high.max() + 0.01), xlabel="SFL's gain")
         ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        ax.locator_params(axis="x", nbins=3)
+        ax.locator_params(axis="x", nbins=5, steps=[1, 2, 5, 10])
+        ax.tick_params(axis="x", labelsize=6)
         ax.label_outer()
     axes[0].figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=2)
