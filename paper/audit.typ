@@ -148,6 +148,12 @@ slightly worse (#sums.log_loss.with against #sums.log_loss.without). Its forest 
 full one (#sums.ece.auxiliary against #sums.ece.full) with about #sums.error_ratio times the errors, so ECE alone ranks nothing. And an
 AUC of 1.00 beside #sums.errors errors is a rounding.
 
+= The corpus
+
+#facts.summary
+
+#if facts.credits.len() > 0 [Sources: #facts.credits.join(" ")]
+
 = Limits
 
 - The paper gives no corpus, code, feature formulas or training settings. Ours are reasonable readings,
