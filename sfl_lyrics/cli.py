@@ -221,6 +221,7 @@ def program() -> int:
     """Run `main` as a program of its own."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     vars(warnings)["formatwarning"] = lambda message, *_, **__: f"sfl-lyrics: {message}\n"
+    warnings.simplefilter("ignore", FutureWarning)  # for us to act on, and not for the user
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):  # on Windows, a redirected one lacks most scripts
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -105,7 +105,7 @@ def _visible_sheets(path: Path, reading: Reading) -> Iterator[list[list[str]]]:
                     reading.notes["hidden sheets passed over"] += 1
                     continue
                 rows = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python()
-                yield [[cell if cell == "" else text_of(cell) for cell in row] for row in rows]
+                yield [["" if cell == "" else text_of(cell) for cell in row] for row in rows]
     except CalamineError as error:
         raise InputError(f"It is not a workbook that can be opened ({error}).") from error
 
