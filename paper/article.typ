@@ -362,6 +362,7 @@ format would show that count as 1e+04, so this is most likely a slip in reading 
 - The paper gives no corpus, code, feature formulas or training settings. Ours are one reasonable reading.
 - Eurovision is small: the paper has #count(paper.confusion.values().sum() / facts.test_songs) times as many test songs. A gate might also gain more from more training songs than any of our corpora has.
 - The paper's encoder and our pronoun ratio are made for English, so they are weak on the Brazilian and Vietnamese labels. Those and MusicMood also lack popularity (@corpora).
+- The margins were fixed before the runs. That the clusters and the features mostly reflect language is a reading that we made afterwards, from the translation and from the fall within one language. The two claims of ours that would test it formally are unresolved.
 - Two pairs of labels share their songs, so the pooled intervals may be somewhat too narrow. No interval is adjusted for the number of comparisons.
 - On the real labels every model gets the same amount of tuning, but only a little: three settings each.
 - Translation changes more than language: it loses rhyme and adds a translator's style. The multilingual encoder leaves the text alone, but is another model and reads less of each song.

@@ -70,6 +70,7 @@ def _fit(
     scores: Floats, truth: Floats, prior: Floats, pulls: Penalties, multi_label: bool
 ) -> Blend:
     from scipy.optimize import minimize
+    from threadpoolctl import threadpool_limits
 
     n_scores, n, k = scores.shape
     # A class's songs lie side by side in memory, which makes the sums over classes quick.
@@ -95,7 +96,9 @@ def _fit(
         return loss + pull @ (values * units) / 2, gradient * units
 
     options = {"ftol": 1e-7, "maxiter": 300}
-    return unpack(minimize(objective, 0 * units, jac=True, method="L-BFGS-B", options=options).x)
+    with threadpool_limits(1):  # NumPy's and SciPy's threads would wait on each other at every step
+        found = minimize(objective, 0 * units, jac=True, method="L-BFGS-B", options=options)
+    return unpack(found.x)
 
 # %% ../../../nbs/13_catalogue/classifier/05_blend.ipynb #6cfc7786
 _PRICE_OF_A_STEP = 3.0

@@ -38,12 +38,14 @@ _C = (0.3, 1.0, 3.0, 10.0, 30.0, 100.0)  # from the heaviest penalty to the ligh
 def _logistic(x: Any, truth: Truth, new: Any, c: float, multi_label: bool) -> Probabilities:
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
+    from threadpoolctl import threadpool_limits
 
     def fit(y: NDArray[Any], width: int) -> Probabilities:
         result, seen = np.zeros((new.shape[0], width)), np.unique(y).astype(int)
         result[:, seen] = 1
         if len(seen) > 1:
-            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            quiet = warnings.catch_warnings(action="ignore", category=ConvergenceWarning)
+            with quiet, threadpool_limits(1, "blas"):  # as in the blend, one thread is faster
                 result[:, seen] = LogisticRegression(C=c, tol=3e-4).fit(x, y).predict_proba(new)
         return result
 
