@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.timing import process, publish
+from benchmarks.timing import process
 from sfl_lyrics.commands.paper import Paper
 from sfl_lyrics.experiments.study import Study
 from sfl_lyrics.storage.cache import STAGE_SECONDS
@@ -56,32 +56,12 @@ def one(n: int, out: str) -> None:
 
 
 def main(sizes: list[int]) -> None:
-    rows = [
-        [
-            "rows",
-            "seconds",
-            "seconds per 100,000",
-            "peak memory",
-            "UMAP",
-            "HDBSCAN",
-            "assigning",
-            "forests",
-        ]
-    ]
     for n in sizes:
         with TemporaryDirectory() as folder:
             command = sys.executable, "-m", "benchmarks.scale", "--one", n, Path(folder, "out")
             done = process(*command, SFL_LYRICS_CACHE=folder)
-        parts = json.loads(done.output)
-        parts["reduce"] += parts["neighbour_graph"]
-        shown = [
-            f"{parts.get(k, 0):.0f} s" for k in ("reduce", "cluster", "assign", "forest_results")
-        ]
-        took = [f"{done.seconds:.0f}", f"{done.seconds / n * 1e5:.0f}"]
-        rows.append([f"{n:,}", *took, f"{done.gigabytes:.1f} GB", *shown])
-        publish(
-            "scale.md", "scale", rows, "Synthetic embeddings; one run each, through to the PDF."
-        )
+        print(f"{n:,} synthetic songs: {done.seconds:.0f} s, {done.gigabytes:.1f} GB at the peak")
+        print(f"Seconds by stage: {done.output}")
 
 
 if __name__ == "__main__":

@@ -49,6 +49,7 @@ def test_notebooks_read_well():
             (c["cell_type"], "".join(c["source"])) for c in json.loads(path.read_bytes())["cells"]
         ]
         assert cells[0][1].startswith("# "), path
+        assert b"site-packages" not in path.read_bytes(), path  # a stored warning or traceback
         assert max(text.count("\n") for _, text in cells) < 99, path
         for (kind, text), (following, _) in pairwise(cells):
             ends_in_heading = kind == "markdown" and text.splitlines()[-1].startswith("##")

@@ -18,7 +18,7 @@ from sklearn import metrics
 
 from sfl_lyrics import InputError
 from sfl_lyrics.cli import main
-from sfl_lyrics.commands.outputs import publish, read_manifest, result_files
+from sfl_lyrics.commands.outputs import check_replaceable, publish, read_manifest, result_files
 from sfl_lyrics.commands.paper import Paper
 from sfl_lyrics.corpus.demo import demo_corpus
 from sfl_lyrics.corpus.load import load_lyrics
@@ -272,3 +272,12 @@ def test_ctrl_c_leaves_no_kernel_and_no_results(tmp_path):
     assert children
     assert not psutil.wait_procs(children, timeout=10)[1]
     assert not contents(tmp_path / "out")
+
+
+def test_a_run_folder_of_format_1_is_still_known_as_ours(tmp_path):
+    """The fixture is the manifest and two tables of a run of 0.1.0 on the synthetic demo."""
+    out = shutil.copytree(Path(__file__).parent / "fixtures/format1-run", tmp_path / "out")
+    check_replaceable(out, "run")
+    (out / "tables/table1.csv").write_text("edited")
+    with pytest.raises(InputError, match="changed since"):
+        check_replaceable(out, "run")
