@@ -835,8 +835,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                        'sfl_lyrics/commands/predict.py'),
                                              'sfl_lyrics.commands.predict._predict': ( '14_commands/predict.html#_predict',
                                                                                        'sfl_lyrics/commands/predict.py'),
-                                             'sfl_lyrics.commands.predict.load_answer': ( '14_commands/predict.html#load_answer',
-                                                                                          'sfl_lyrics/commands/predict.py'),
                                              'sfl_lyrics.commands.predict.load_fitted': ( '14_commands/predict.html#load_fitted',
                                                                                           'sfl_lyrics/commands/predict.py'),
                                              'sfl_lyrics.commands.predict.predict': ( '14_commands/predict.html#predict',
