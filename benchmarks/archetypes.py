@@ -4,8 +4,7 @@
 
 Every method gets one song from each group of duplicates. K-means gets the same word vectors as the
 archetypes, and BERTopic its usual MiniLM embeddings. The rows go to
-benchmarks/results/archetypes-NAME.csv, where those of methods that were not run are kept.
-docs/archetypes.md says how to read them.
+benchmarks/results/archetypes-NAME.csv, and docs/archetypes.md says how to read them.
 """
 
 import argparse
@@ -135,11 +134,7 @@ def main() -> None:
         for name, labels, words in bertopic([*songs["lyrics"]], embeddings):
             results[name] = judge.scores(labels, words)
     table = pd.DataFrame.from_dict(results, "index").rename_axis("method").assign(songs=n).round(3)
-    path = Path(__file__).parent / "results" / f"archetypes-{args.songs.stem}.csv"
-    if path.exists():
-        earlier = pd.read_csv(path, index_col="method")
-        table = pd.concat([table, earlier.drop(table.index, errors="ignore")])
-    table.to_csv(path)
+    table.to_csv(Path(__file__).parent / "results" / f"archetypes-{args.songs.stem}.csv")
     print(table.T.to_string())
 
 

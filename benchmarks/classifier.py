@@ -1,11 +1,10 @@
 """The default classifier on six labelled tasks. Each comparison writes a file in results/.
 
-    python benchmarks/classifier.py tasks DATA      five folds, beside TF-IDF
+    python benchmarks/classifier.py tasks DATA      five folds, beside TF-IDF and with a transformer
     python benchmarks/classifier.py small DATA      200 to 1,000 training songs, beside TF-IDF
     python benchmarks/classifier.py review DATA     finding flipped labels, beside cleanlab
     python benchmarks/classifier.py trust DATA      accepted songs; deleting and repeating text
     python benchmarks/classifier.py solver DATA     our ridge solver's time, beside scikit-learn's
-    python benchmarks/classifier.py finetune DATA   one fold, beside a fine-tuned MiniLM (slow)
 
 DATA is a folder with billboard.parquet (lyrics, artist, genre, decade) and brazil.parquet (lyrics,
 genre). MusicMood and Vietnam are read from DATA if they are there, or else as named corpora.
@@ -22,13 +21,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import average_precision_score, log_loss
 from sklearn.model_selection import KFold, StratifiedGroupKFold, cross_val_predict
 
 from sfl_lyrics import LyricsClassifier, load_lyrics
+from sfl_lyrics.embedding.encoder import Encoder
 
 TASKS = [
     "billboard genre",
@@ -39,7 +38,6 @@ TASKS = [
     "vietnam genre",
 ]
 RESULTS = Path(__file__).parent / "results"
-MODEL = LyricsClassifier(evaluate=False)
 Rows = Iterator[dict[str, Any]]
 Folds = list[tuple[pd.DataFrame, pd.DataFrame]]
 
@@ -64,12 +62,13 @@ def scored(model: str, p: Any, classes: Any, test: pd.DataFrame) -> dict[str, An
     return {"model": model, "log_loss": log_loss(y, p, labels=classes), "accuracy": accuracy}
 
 
-def ours(train: pd.DataFrame, test: pd.DataFrame) -> dict[str, Any]:
+def ours(train: pd.DataFrame, test: pd.DataFrame, encoder: str | None = None) -> dict[str, Any]:
     """Baselines answer for rows that hold no lyrics, so ours is charged the class shares there."""
-    model = clone(MODEL).fit(train, "y")
+    model = LyricsClassifier(evaluate=False, encoder=encoder).fit(train, "y")
     p = model.predict_proba(test["lyrics"])
     shares = train["y"].value_counts(normalize=True)[model.classes_].to_numpy()
-    return scored("default", np.where(np.isnan(p), shares, p), model.classes_, test)
+    name = "with the transformer" if encoder else "default"
+    return scored(name, np.where(np.isnan(p), shares, p), model.classes_, test)
 
 
 def tfidf() -> TfidfVectorizer:
@@ -87,6 +86,7 @@ def baselines(train: pd.DataFrame, test: pd.DataFrame, penalties: list[float]) -
 def tasks(folds: Folds) -> Rows:
     for train, test in folds:
         yield ours(train, test)
+        yield ours(train, test, Encoder.name)
         yield from baselines(train, test, [3, 10, 30])
 
 
@@ -173,49 +173,15 @@ def solver(folds: Folds) -> Rows:
     }
 
 
-def finetune(folds: Folds) -> Rows:
-    """Train all of MiniLM on the first fold. Every epoch is scored, which favours it."""
-    import torch
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer
-
-    from sfl_lyrics.embedding.encoder import Encoder
-
-    (train, test), folder = folds[0], Encoder().folder()
-    yield ours(train, test)
-    torch.manual_seed(0)
-    y, classes = pd.factorize(train["y"], sort=True)
-    split: Any = AutoTokenizer.from_pretrained(folder)
-    network = AutoModelForSequenceClassification.from_pretrained(folder, num_labels=len(classes))
-    optimiser = torch.optim.AdamW(network.parameters(), 5e-5)
-
-    def logits(texts: pd.Series) -> Any:
-        batch = split([*texts], truncation=True, max_length=256, padding=True, return_tensors="pt")
-        return network(**batch).logits
-
-    for epoch in range(1, 5):
-        network.train()
-        for rows in np.array_split(np.random.default_rng(epoch).permutation(len(y)), len(y) // 16):
-            optimiser.zero_grad()
-            own = logits(train["lyrics"].iloc[rows]), torch.tensor(y[rows])
-            torch.autograd.backward(torch.nn.functional.cross_entropy(*own))
-            optimiser.step()
-        network.eval()
-        with torch.no_grad():
-            parts = [logits(test["lyrics"][n : n + 32]) for n in range(0, len(test), 32)]
-        yield scored(f"epoch {epoch}", torch.cat(parts).softmax(1).numpy(), list(classes), test)
-
-
 def main() -> None:
-    runs = {run.__name__: run for run in (tasks, small, review, trust, solver, finetune)}
+    runs = {run.__name__: run for run in (tasks, small, review, trust, solver)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("comparison", choices=runs)
     parser.add_argument("data", type=Path, help="the folder of the Parquet files")
     parser.add_argument("--task", action="append", choices=TASKS, help="only this task")
     parser.add_argument("--out", type=Path, help="where to write, in place of results/")
     parser.add_argument("--folds", type=int, default=5, help="use only the first few")
-    parser.add_argument("--encoder", help="add this encoder to the model in `tasks` and `small`")
     options, rows = parser.parse_args(), []
-    MODEL.set_params(encoder=options.encoder)
     warnings.simplefilter("ignore", UserWarning)
     for task in options.task or TASKS:
         found = runs[options.comparison](outer_folds(options.data, task)[: options.folds])

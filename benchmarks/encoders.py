@@ -1,8 +1,8 @@
-"""Our encoder beside sentence-transformers and OpenVINO. Prints songs a second and cosines as JSON.
+"""Our encoder beside sentence-transformers. Prints songs a second and cosines as JSON.
 
 python -m benchmarks.encoders TEXTS.json RIVAL... [--avx2]
 
-A rival is "stock", "openvino", or one of our precisions. Cosines are against the first. With
+A rival is "stock" or one of our precisions. Cosines are against the first. With
 --avx2 the libraries use no later instructions. That stands in for an older CPU, but keeps this
 one's clock and caches.
 """
@@ -17,12 +17,9 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from huggingface_hub import hf_hub_download
 from sentence_transformers import SentenceTransformer
-from tokenizers import Tokenizer
 
 from benchmarks.timing import interleaved
-from sfl_lyrics.embedding.device import cpu_precision
 from sfl_lyrics.embedding.encoder import Encoder
 from sfl_lyrics.embedding.sentences import embed_in_steps
 
@@ -34,38 +31,9 @@ AVX2 = {
 }
 
 
-def openvino() -> Embed:
-    """The fastest rival: bfloat16 where the CPU has it, one stream a core, and no padding."""
-    os.environ["CI"] = "true"  # which switches its telemetry off
-    import openvino as ov
-
-    tokenizer = Tokenizer.from_file(str(Encoder().folder() / "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(Encoder().resolved().max_tokens)
-    precision = "bf16" if cpu_precision() == "bfloat16" else "f32"
-    options = {"INFERENCE_PRECISION_HINT": precision, "PERFORMANCE_HINT": "THROUGHPUT"}
-    onnx = hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx")
-    model = ov.Core().compile_model(onnx, "CPU", options | {"NUM_STREAMS": os.cpu_count()})
-    queue = ov.AsyncInferQueue(model)
-
-    def embed(texts: list[str]) -> np.ndarray:
-        means = np.empty((len(texts), 384), np.float32)
-        queue.set_callback(lambda done, i: np.mean(done.output_tensors[0].data[0], 0, out=means[i]))
-        for row, encoding in enumerate(tokenizer.encode_batch(texts)):
-            ids = np.array([encoding.ids])
-            masks = {"attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            queue.start_async({"input_ids": ids, **masks}, row)
-        queue.wait_all()
-        return means / np.linalg.norm(means, axis=1, keepdims=True)
-
-    return embed
-
-
 def load(name: str) -> Embed:
     if name == "stock":
         return SentenceTransformer(Encoder.name).encode
-    if name == "openvino":
-        return openvino()
     encoder = Encoder(precision=name).resolved()
 
     def embed(texts: list[str]) -> np.ndarray:

@@ -23,9 +23,8 @@ website:
       - run.ipynb
       - section: Guides
         contents: "guides/*.ipynb"
-      - 00_package.ipynb
-      - 01_errors.ipynb
-      - 02_settings.ipynb
+      - 00_errors.ipynb
+      - 01_settings.ipynb
       - 02_parallel.ipynb
       - section: Storage
         contents: "03_storage/**/*.ipynb"
@@ -52,5 +51,6 @@ website:
       - section: Commands
         contents: "14_commands/**/*.ipynb"
       - 15_cli.ipynb
+      - 16_package.ipynb
 
 metadata-files: [nbdev.yml]

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from sfl_lyrics.catalogue import base
 from sfl_lyrics.commands import features as command
 from sfl_lyrics.commands import predict, stream
 from sfl_lyrics.corpus.demo import demo_corpus
@@ -69,7 +70,7 @@ def killing(process, chunks, at):
 
 def test_two_workers_write_the_same_files_also_when_one_is_killed(cluster, tmp_path, monkeypatch):
     demo_corpus(120).to_csv(songs := tmp_path / "songs.csv", index=False)
-    monkeypatch.setattr(stream, "CHUNK_SIZE", 6)
+    monkeypatch.setattr(base, "CHUNK_SIZE", 6)
 
     def run(name, scheduler):
         out, array = tmp_path / f"{name}.csv", tmp_path / f"{name}.npy"
@@ -83,15 +84,15 @@ def test_two_workers_write_the_same_files_also_when_one_is_killed(cluster, tmp_p
     alone = run("alone", None)
     assert run("both", cluster.address) == alone
 
-    read = stream.read_chunks
-    monkeypatch.setattr(stream, "read_chunks", lambda *a, **k: killing(victim, read(*a, **k), 9))
+    read = base.read_chunks
+    monkeypatch.setattr(base, "read_chunks", lambda *a, **k: killing(victim, read(*a, **k), 9))
     assert run("one", cluster.address) == alone
     assert victim.poll() is not None
 
 
 def test_predict_gives_the_same_table_also_when_a_worker_is_killed(cluster, tmp_path, monkeypatch):
     demo_corpus(120).to_csv(songs := tmp_path / "songs.csv", index=False)
-    model, read = Path(__file__).parent / "fixtures/format1", stream.read_chunks
+    model, read = Path(__file__).parent / "fixtures/format1", base.read_chunks
     victim, _ = cluster.start_workers(2)
 
     def run(name, scheduler):
@@ -102,7 +103,7 @@ def test_predict_gives_the_same_table_also_when_a_worker_is_killed(cluster, tmp_
         return killing(victim, read(*sources, **options | {"chunk_size": 6}), 9)
 
     with monkeypatch.context() as patch:
-        patch.setattr(stream, "read_chunks", small_chunks)
+        patch.setattr(base, "read_chunks", small_chunks)
         shared = run("shared.csv", cluster.address)
     assert victim.poll() is not None
     monkeypatch.setenv("SFL_LYRICS_CACHE", str(tmp_path / "own cache"))

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from sfl_lyrics.catalogue import base
 from sfl_lyrics.cli import main
 from sfl_lyrics.commands import features as command
 from sfl_lyrics.commands import stream
@@ -20,7 +21,7 @@ SETTINGS = load_settings()
 def songs(tmp_path, monkeypatch):
     """Seven rows in chunks of two, of which the whole first chunk and one more row are unusable."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(stream, "CHUNK_SIZE", 2)
+    monkeypatch.setattr(base, "CHUNK_SIZE", 2)
     table = demo_corpus(7)
     table.loc[[0, 1, 4], "lyrics"] = ["", "Instrumental", ""]
     table.to_csv("songs.csv", index=False)

@@ -95,7 +95,7 @@ def test_each_module_has_a_name_of_its_own_and_a_notebook_of_that_name():
 
 def test_the_sync_check_finds_an_edited_and_an_orphaned_module(tmp_path):
     (tmp_path / "nbs").mkdir()
-    shutil.copy(ROOT / "nbs/01_errors.ipynb", tmp_path / "nbs")
+    shutil.copy(ROOT / "nbs/00_errors.ipynb", tmp_path / "nbs")
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
 
     def export(*options):

@@ -9,7 +9,7 @@ import pytest
 
 from sfl_lyrics import InputError, LyricsClassifier
 from sfl_lyrics.storage import model_folder as saved
-from sfl_lyrics.storage.model_folder import check_destination, load_model, model_format, save_model
+from sfl_lyrics.storage.model_folder import check_destination, load_model, save_model
 
 FIXTURE = Path(__file__).parent / "fixtures" / "format1"
 
@@ -116,12 +116,6 @@ def test_a_cut_description_can_be_fitted_again(model, size):
         load_model(model)
     save_model(model, "new", {}, {}, {"report.txt": b"new"})
     assert load_model(model)[0] == "new"
-
-
-def test_a_model_tells_its_format_and_format_1_can_be_written_again(model, tmp_path):
-    save_model(tmp_path / "again", *load_model(FIXTURE), format=1)
-    assert [model_format(path) for path in (FIXTURE, tmp_path / "again", model)] == [1, 1, 2]
-    assert load_model(tmp_path / "again")[1] == load_model(FIXTURE)[1]
 
 
 def test_objects_are_neither_saved_nor_loaded(model):

@@ -88,7 +88,8 @@ def test_the_fast_step_trains_as_keras_own_does(monkeypatch, body, n_classes):
         return predict_network(model, [DEEP, SIDE], SPLIT.test), model.history.history["loss"]
 
     fast, fast_losses = fitted()
-    monkeypatch.setattr(backend, "_is_plain", lambda model: False)
+    assert backend._has_shortcut(build_network(body, 3, 2, n_classes))
+    monkeypatch.setattr(backend, "_logits", lambda model, blocks: model._gone_in_a_later_keras)
     stock, stock_losses = fitted()
     assert fast.shape == ((60,) if n_classes == 2 else (60, 3))
     np.testing.assert_allclose(fast, stock, atol=1e-5)

@@ -18,10 +18,9 @@ from typing import Any, TypeVar
 import pandas as pd
 from tqdm import tqdm
 
-from ..corpus.load import prepare, read_chunks
+from ..catalogue.base import map_prepared
 from ..corpus.summary import Summary
 from ..errors import InputError, require
-from ..parallel import CHUNK_SIZE, map_chunks
 from ..settings import Settings
 
 # %% ../../nbs/14_commands/02_stream.ipynb #66b8d87f
@@ -127,10 +126,9 @@ def map_on_cluster(
             raise
 
 # %% ../../nbs/14_commands/02_stream.ipynb #47045fde
-def _step(
-    work: Callable[[pd.DataFrame], Result], chunk: pd.DataFrame
+def _beside_songs(
+    work: Callable[[pd.DataFrame], Result], songs: pd.DataFrame
 ) -> tuple[pd.DataFrame, Result]:
-    songs = prepare(chunk)
     return songs, work(songs)
 
 
@@ -144,10 +142,9 @@ def stream_songs(
     transformer: bool = False,
 ) -> Iterator[Result]:
     """Yield `work(songs)` for each prepared chunk of `data`, and count it in `summary`."""
-    size, step = CHUNK_SIZE * (2 if transformer else 1), partial(_step, work)
-    chunks = read_chunks(*data, chunk_size=size, **settings.input.model_dump())
-    here = map if transformer else map_chunks
-    done = map_on_cluster(step, chunks, scheduler) if scheduler else here(step, chunks)
+    mapper = partial(map_on_cluster, scheduler=scheduler) if scheduler else None
+    step, options = partial(_beside_songs, work), settings.input.model_dump()
+    done = map_prepared(step, *data, transformer=transformer, mapper=mapper, **options)
     with tqdm(unit=" songs", disable=None, leave=False) as bar:
         for songs, result in done:
             summary.add(songs)

@@ -13,6 +13,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from ..errors import InputError, unknown
+from .intervals import wilson_interval
 
 # %% ../../nbs/09_evaluation/01_calibration.ipynb #389ea004
 Bins = Literal["width", "mass"]
@@ -44,13 +45,10 @@ def reliability_curve(
     edges = np.arange(1, n_bins) / n_bins
     which = np.searchsorted(np.quantile(p, edges) if bins == "mass" else edges, p, side="right")
     _, which, n = np.unique(which, return_inverse=True, return_counts=True)
-    predicted, observed, z = np.bincount(which, p) / n, np.bincount(which, y) / n, 1.959964
-    centre = (observed + z**2 / (2 * n)) / (1 + z**2 / n)
-    half = z * np.sqrt(observed * (1 - observed) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
-    curve = {"predicted": predicted, "observed": observed, "count": n}
-    return pd.DataFrame(
-        curve | {"low": (centre - half).clip(0), "high": (centre + half).clip(0, 1)}
-    )
+    predicted, observed = np.bincount(which, p) / n, np.bincount(which, y) / n
+    curve = pd.DataFrame({"predicted": predicted, "observed": observed, "count": n})
+    curve["low"], curve["high"] = wilson_interval(observed, n)
+    return curve
 
 
 def expected_calibration_error(

@@ -40,6 +40,18 @@ def repeatable(seed: int) -> Iterator[None]:
             torch.set_num_threads(threads)
 
 # %% ../../nbs/10_models/09_backend.ipynb #c11b3914
+def _logits(model: Any, blocks: Any) -> Any:
+    return model._run_through_graph(blocks, lambda layer: layer.call)._keras_logits
+
+
+def _has_shortcut(model: Any) -> bool:
+    try:
+        _logits(model, tuple(torch.zeros(1, *block.shape[1:]) for block in model.inputs))
+    except (AttributeError, TypeError):
+        return False
+    return True
+
+
 def _is_plain(model: Any) -> bool:
     regularised = model.losses or any(layer.activity_regularizer for layer in model.layers)
     has_state = any(layer.non_trainable_variables for layer in model.layers)
@@ -53,7 +65,7 @@ def fast_steps(model: Any) -> Iterator[None]:
 
     def train_step(batch: Any) -> dict[str, Any]:
         blocks, y = batch
-        logits = model._run_through_graph(blocks, lambda layer: layer.call)._keras_logits
+        logits = _logits(model, blocks)
         if logits.shape[1] == 1:
             loss = torch.nn.functional.binary_cross_entropy_with_logits(logits, y.to(logits.dtype))
         else:
@@ -66,7 +78,7 @@ def fast_steps(model: Any) -> Iterator[None]:
             mean_loss.count.value.add_(len(y))
         return {"loss": loss.detach()}
 
-    if _is_plain(model):
+    if _is_plain(model) and _has_shortcut(model):
         model.train_step = train_step
     try:
         yield

@@ -156,6 +156,10 @@ class ArchetypeModel(CatalogueModel):
         _learn(self, songs[songs["status"] == "ok"].drop_duplicates("duplicate_group"))
         return self
 
+    def get_transformer(self) -> Encoder | None:
+        """Return the transformer that the fitted model runs, if it has one."""
+        return self._fitted().encoder_
+
     def embed(self, texts: Iterable[str]) -> Floats:
         """Return the vectors of cleaned `texts`, as `archetypes_` takes them."""
         if self.encoder_:
@@ -165,7 +169,7 @@ class ArchetypeModel(CatalogueModel):
 
     def predict(self, songs: Source, *, keep: Sequence[str] = ()) -> pd.DataFrame:
         """Return a row for each song, as `sfl-lyrics predict` does. A pandas index is kept."""
-        transformer = self._fitted().encoder_ is not None
+        transformer = bool(self.get_transformer())
         return answer_songs(songs, self.predict_prepared, keep, transformer=transformer)
 
     predict_table = predict  # the classifier's name for it

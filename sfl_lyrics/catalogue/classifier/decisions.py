@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import InputError
+from ...evaluation.intervals import wilson_interval
 from ...evaluation.metrics import Probabilities, Truth, decide
 from ...storage.model_folder import Arrays
 
@@ -36,16 +37,11 @@ def set_threshold(conformities: NDArray[np.float64], coverage: float) -> float:
     return float(np.sort(conformities)[min(rank, len(conformities)) - 1]) if rank else 0.0
 
 # %% ../../../nbs/13_catalogue/classifier/06_decisions.ipynb #1c8b1627
-_Z = 1.645
-
-
 def precision_threshold(p: NDArray[Any], right: NDArray[np.bool_], precision: float) -> float:
     """Return the least of `p` above which predictions are `right` often enough, or infinity."""
     order = np.argsort(-p, kind="stable")
     n = np.arange(1, len(p) + 1)
-    share, ranked = right[order].cumsum() / n, p[order]
-    margin = _Z * np.sqrt(share * (1 - share) / n + _Z**2 / (4 * n**2))
-    lowest = (share + _Z**2 / (2 * n) - margin) / (1 + _Z**2 / n)
+    ranked, (lowest, _) = p[order], wilson_interval(right[order].cumsum() / n, n, z=1.645)
     ends_a_tie = np.diff(ranked, append=-1) < 0
     return float(ranked[(lowest >= precision) & ends_a_tie].min(initial=np.inf))
 

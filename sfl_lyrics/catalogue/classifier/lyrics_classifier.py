@@ -107,6 +107,10 @@ class _OptionsAndState(CatalogueModel):
             raise InputError("This classifier is not fitted yet. Call fit or load first.")
         return self.fitted_
 
+    def get_transformer(self) -> Encoder | None:
+        """Return the transformer that the fitted model runs, if it has one."""
+        return self._fitted().extractor.encoder
+
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags, Tags, TargetTags
 
@@ -162,9 +166,7 @@ class LyricsClassifier(_OptionsAndState):
         answer = partial(
             self.predict_prepared, coverage=coverage, precision=precision, explain=explain
         )
-        table = answer_songs(
-            songs, answer, keep, transformer=bool(self._fitted().extractor.encoder)
-        )
+        table = answer_songs(songs, answer, keep, transformer=bool(self.get_transformer()))
         if len(table) > 1:
             (check := self.fitted_.batch_check()).add(table)
             if warning := check.warning():
@@ -174,7 +176,7 @@ class LyricsClassifier(_OptionsAndState):
     def predict_proba(self, songs: Source) -> NDArray[np.float64]:
         """Return probabilities in the order of `classes_`; NaN for a song without lyrics."""
         fitted = self._fitted()
-        table = answer_songs(songs, fitted.table, transformer=bool(fitted.extractor.encoder))
+        table = answer_songs(songs, fitted.table, transformer=bool(self.get_transformer()))
         return np.array(table[[f"p_{name}" for name in fitted.classes]], float)
 
     def predict(self, songs: Source) -> NDArray[Any]:

@@ -16,6 +16,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from ...corpus.duplicates import sorted_distinct
+
 # %% ../../../nbs/13_catalogue/classifier/02_ngrams.ipynb #fed245a7
 Grams = NDArray[np.int32]
 Runs = dict[int, Grams]  # for each length, the hash of the run that starts at each place
@@ -32,10 +34,7 @@ def _hash_runs(symbols: NDArray[np.uint32], shortest: int, longest: int) -> Runs
 
 
 def _distinct(runs: Runs) -> Grams:
-    hashes = np.sort(np.concatenate([*runs.values()]))
-    is_new = np.ones(len(hashes), bool)
-    np.not_equal(hashes[1:], hashes[:-1], out=is_new[1:])
-    return hashes.compress(is_new)
+    return sorted_distinct(np.concatenate([*runs.values()]))
 
 # %% ../../../nbs/13_catalogue/classifier/02_ngrams.ipynb #3381bf9d
 TOKEN = re.compile(r"(?:[^\W\u3040-\u9fff]+|['\u0300-\u036f\u0900-\u0dff])+|\n|\S")

@@ -37,8 +37,9 @@ _C = (0.3, 1.0, 3.0, 10.0, 30.0, 100.0)  # from the heaviest penalty to the ligh
 
 def _logistic(x: Any, truth: Truth, new: Any, c: float, multi_label: bool) -> Probabilities:
     from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import LogisticRegression
     from threadpoolctl import threadpool_limits
+
+    from sfl_lyrics.models.tuning import fit_logistic
 
     def fit(y: NDArray[Any], width: int) -> Probabilities:
         result, seen = np.zeros((new.shape[0], width)), np.unique(y).astype(int)
@@ -46,7 +47,7 @@ def _logistic(x: Any, truth: Truth, new: Any, c: float, multi_label: bool) -> Pr
         if len(seen) > 1:
             quiet = warnings.catch_warnings(action="ignore", category=ConvergenceWarning)
             with quiet, threadpool_limits(1, "blas"):  # as in the blend, one thread is faster
-                result[:, seen] = LogisticRegression(C=c, tol=3e-4).fit(x, y).predict_proba(new)
+                result[:, seen] = fit_logistic(x, y, c, tol=3e-4).predict_proba(new)
         return result
 
     if multi_label:
