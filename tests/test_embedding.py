@@ -1,6 +1,5 @@
 import multiprocessing
-import os
-import signal
+import sys
 
 import numpy as np
 import pandas as pd
@@ -111,6 +110,10 @@ def holdings(cache, n):
     return len(found)
 
 
+needs_fork = pytest.mark.skipif(sys.platform != "linux", reason="forking is safe only on Linux")
+
+
+@needs_fork
 def test_two_processes_write_at_once(cache):
     context = multiprocessing.get_context("fork")
     writers = [context.Process(target=fill, args=(start, start + 1000)) for start in (0, 500)]
@@ -120,13 +123,14 @@ def test_two_processes_write_at_once(cache):
     assert holdings(cache, 1500) == 1500
 
 
+@needs_fork
 def test_the_cache_survives_kill_9(cache):
     context = multiprocessing.get_context("fork")
     started = context.Event()
     writer = context.Process(target=fill, args=(0, 50_000, started))
     writer.start()
     assert started.wait(60)
-    os.kill(writer.pid, signal.SIGKILL)
+    writer.kill()
     writer.join()
     kept = holdings(cache, 50_000)
     assert kept >= 50
@@ -134,8 +138,7 @@ def test_the_cache_survives_kill_9(cache):
 
 
 def test_a_full_disk_keeps_what_was_stored(cache):
-    import resource
-
+    resource = pytest.importorskip("resource")
     fill(0, 100)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (cache.path.stat().st_size, limits[1]))

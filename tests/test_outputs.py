@@ -3,7 +3,6 @@
 import errno
 import io
 import os
-import resource
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -126,6 +125,7 @@ def test_a_runs_result_is_kept_while_it_is_an_input():
         check_replaceable(Path("run"), "run", [Path("link/report.pdf")])
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
 @pytest.mark.parametrize("mode", [0o600, 0o664])
 def test_replacing_keeps_permissions_and_a_new_file_gets_the_usual_ones(mode):
     Path("usual").touch()
@@ -147,6 +147,7 @@ def test_the_scratch_folder_is_not_made_private_in_the_way_that_windows_passes_o
 
 @contextmanager
 def little_room():
+    resource = pytest.importorskip("resource")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
     try:
@@ -175,7 +176,7 @@ def test_a_full_disk_names_a_models_file_and_keeps_the_old_model():
 
 def test_a_full_disk_names_a_runs_file_and_not_its_draft():
     with (
-        pytest.raises(InputError, match=r"/run/tables/a\.csv: No room"),
+        pytest.raises(InputError, match=r"\Wrun\Wtables\Wa\.csv: No room"),
         scratch_beside(Path("run/report.pdf")) as scratch,
         atomic_file(scratch / "tables/a.csv"),
     ):

@@ -5,7 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
+import sysconfig
 from pathlib import Path
 
 import nbformat
@@ -25,8 +25,8 @@ from sfl_lyrics.corpus.load import load_lyrics
 from sfl_lyrics.reporting.report import study_facts, write_pdf
 from sfl_lyrics.settings import project_file
 
-BIN = Path(sys.executable).parent
-NAME = "canções #1 $x_$ <b>.csv"
+BIN = Path(sysconfig.get_path("scripts"))
+NAME = "canções #1 $x_$ [b].csv" if os.name == "nt" else "canções #1 $x_$ <b>.csv"
 
 
 @pytest.fixture(scope="module")
@@ -260,6 +260,7 @@ def test_a_mistyped_notebook_parameter_is_an_error(tmp_path):
     assert "Unknown notebook parameter 'sead'" in done.stderr
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_leaves_no_kernel_and_no_results(tmp_path):
     environment = os.environ | {"SFL_LYRICS_CACHE": str(tmp_path / "cache")}
     command = [BIN / "sfl-lyrics", "run", "--out", tmp_path / "out"]

@@ -87,6 +87,7 @@ def test_a_file_that_is_being_written_in_the_folder_is_left_alone(model):
     assert (model / "fit.log").read_text().split() == ["before", "after"]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
 def test_saving_again_keeps_a_private_model_private(model):
     for path in (*model.iterdir(), model):
         path.chmod(0o700 if path.is_dir() else 0o600)

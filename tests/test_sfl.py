@@ -88,7 +88,7 @@ def test_the_fast_step_trains_as_keras_own_does(monkeypatch, body, n_classes):
         return predict_network(model, [DEEP, SIDE], SPLIT.test), model.history.history["loss"]
 
     fast, fast_losses = fitted()
-    assert backend._has_shortcut(build_network(body, 3, 2, n_classes))
+    assert backend._has_shortcut(build_network(body, DEEP.shape[1], SIDE.shape[1], n_classes))
     monkeypatch.setattr(backend, "_logits", lambda model, blocks: model._gone_in_a_later_keras)
     stock, stock_losses = fitted()
     assert fast.shape == ((60,) if n_classes == 2 else (60, 3))

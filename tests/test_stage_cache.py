@@ -6,6 +6,7 @@ from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
+import platformdirs
 import pytest
 
 import sfl_lyrics
@@ -14,7 +15,7 @@ from sfl_lyrics.embedding.store import EmbeddingCache
 from sfl_lyrics.errors import InputError
 from sfl_lyrics.storage.atomic import atomic_file
 from sfl_lyrics.storage.cache import cached
-from sfl_lyrics.storage.fingerprint import code_fingerprint, fingerprint
+from sfl_lyrics.storage.fingerprint import _versions, code_fingerprint, fingerprint
 
 CALLS = []
 
@@ -185,3 +186,13 @@ def test_a_locked_file_is_named_and_kept(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="open in another program"), atomic_file(path) as draft:
         draft.write_text("new")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_copy_of_a_library_later_on_the_path_is_not_taken_for_the_one_in_use(
+    tmp_path, monkeypatch
+):
+    """Importing setuptools appends such copies to the path."""
+    (copy := tmp_path / "platformdirs-0.1.dist-info").mkdir()
+    (copy / "METADATA").write_text("Name: platformdirs\nVersion: 0.1\n")
+    monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
+    assert _versions.__wrapped__()["platformdirs"] == platformdirs.__version__

@@ -147,11 +147,14 @@ def keras_backend() -> str:
 # %% ../../nbs/03_storage/02_fingerprint.ipynb #f6eecb5d
 @cache
 def _versions(*others: str) -> dict[str, str]:
-    from importlib.metadata import distributions, requires
+    from importlib.metadata import PackageNotFoundError, requires, version
 
     needed = [line for line in requires("sfl-lyrics") or [] if "extra" not in line]
-    names = sorted({*(re.split(r"[^\w.-]", line)[0] for line in needed), *others})
-    return {name: found.version for name in names for found in distributions(name=name)}
+    versions = {}
+    for name in sorted({*(re.split(r"[^\w.-]", line)[0] for line in needed), *others}):
+        with suppress(PackageNotFoundError):  # an Intel Mac has no torch
+            versions[name] = version(name)
+    return versions
 
 
 def library_versions() -> dict[str, str]:
