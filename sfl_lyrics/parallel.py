@@ -12,6 +12,7 @@ import os
 import pickle
 import signal
 import sys
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import BrokenExecutor
@@ -55,6 +56,7 @@ def _pool(workers: int) -> Any:
 
     limits = [f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL", "RAYON")]
     atexit.register(_pool.cache_clear)  # or loky complains as the interpreter shuts down
+    warnings.filterwarnings("ignore", "A worker stopped while")  # an idle one, which is replaced
     return ProcessPoolExecutor(
         workers,
         timeout=20,

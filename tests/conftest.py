@@ -1,4 +1,6 @@
 import os
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -11,3 +13,16 @@ settings.load_profile("quick")
 def own_cache(tmp_path_factory):
     """Keep tests out of the user's cache."""
     os.environ["SFL_LYRICS_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture
+def link():
+    """Return a function that makes a symbolic link, or skips the test where none can be made."""
+
+    def link(path, target):
+        with suppress(OSError):
+            Path(path).symlink_to(target, target_is_directory=True)
+        if not Path(path).is_symlink():
+            pytest.skip("Windows allows links only in developer mode.")
+
+    return link

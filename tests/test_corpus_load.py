@@ -204,12 +204,12 @@ def test_paths_can_be_checked_without_importing_anything_heavy():
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
-def test_a_linked_folder_is_read_once(tmp_path):
+def test_a_linked_folder_is_read_once(tmp_path, link):
     for name in ("songs", "elsewhere"):
         (tmp_path / name).mkdir()
         (tmp_path / name / f"{name}.txt").write_text(SONG)
-    (tmp_path / "songs/linked").symlink_to(tmp_path / "elsewhere")
-    (tmp_path / "elsewhere/back").symlink_to(tmp_path / "songs")
+    link(tmp_path / "songs/linked", tmp_path / "elsewhere")
+    link(tmp_path / "elsewhere/back", tmp_path / "songs")
     assert list(load_lyrics(tmp_path / "songs").title) == ["elsewhere", "songs"]
 
 

@@ -150,9 +150,9 @@ def test_a_cut_file_is_one_message(tiny, name):
         embed(TEXTS, encoder=str(tiny))
 
 
-def test_a_copy_with_dangling_links_says_how_to_copy(tiny):
+def test_a_copy_with_dangling_links_says_how_to_copy(tiny, link):
     (tiny / "vocab.txt").unlink(missing_ok=True)
-    (tiny / "vocab.txt").symlink_to("../../blobs/0123")
+    link(tiny / "vocab.txt", "../../blobs/0123")
     with pytest.raises(InputError, match="cp -RL"):
         Encoder(str(tiny)).folder()
 

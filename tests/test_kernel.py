@@ -1,5 +1,7 @@
 """What comes back from a notebook that fails, and what its kernel leaves behind."""
 
+import os
+
 import nbformat
 import psutil
 import pytest
@@ -63,6 +65,7 @@ def test_a_clone_in_the_working_directory_reaches_the_kernel_by_pythonpath(
         assert run(kernel, "import sfl_lyrics; print(sfl_lyrics.mine)")[0].text == "2\n"
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows stops one process, and not its group")
 def test_workers_and_their_shared_memory_go_with_the_kernel(run, tmp_path, monkeypatch, capfd):
     monkeypatch.setenv("JOBLIB_TEMP_FOLDER", str(shared := tmp_path / "shared"))
     source = """import numpy, joblib

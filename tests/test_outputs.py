@@ -81,9 +81,9 @@ def test_without_a_receipt_a_file_beside_needs_our_form_and_the_main_output(kind
     command("x.html", beside)
 
 
-def test_an_earlier_output_is_kept_while_it_is_an_input():
+def test_an_earlier_output_is_kept_while_it_is_an_input(link):
     Path("music").mkdir()
-    Path("music/linked").symlink_to("../elsewhere")
+    link("music/linked", "../elsewhere")
     command("elsewhere/songs.csv")
     for data in ("elsewhere/songs.csv", "music"):
         refused("would replace input", "elsewhere/songs.csv", data=data)
@@ -118,9 +118,9 @@ def run(out):
         publish(scratch, out)
 
 
-def test_a_runs_result_is_kept_while_it_is_an_input():
+def test_a_runs_result_is_kept_while_it_is_an_input(link):
     run(Path("run"))
-    Path("link").symlink_to("run")
+    link("link", "run")
     with pytest.raises(InputError, match="would replace the input"):
         check_replaceable(Path("run"), "run", [Path("link/report.pdf")])
 
