@@ -15,7 +15,7 @@ from sfl_lyrics.embedding.store import EmbeddingCache
 from sfl_lyrics.errors import InputError
 from sfl_lyrics.storage.atomic import atomic_file
 from sfl_lyrics.storage.cache import cached
-from sfl_lyrics.storage.fingerprint import _versions, code_fingerprint, fingerprint
+from sfl_lyrics.storage.fingerprint import _versions, code_fingerprint, fingerprint, is_unchanged
 
 CALLS = []
 
@@ -196,3 +196,15 @@ def test_a_copy_of_a_library_later_on_the_path_is_not_taken_for_the_one_in_use(
     (copy / "METADATA").write_text("Name: platformdirs\nVersion: 0.1\n")
     monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
     assert _versions.__wrapped__()["platformdirs"] == platformdirs.__version__
+
+
+@pytest.mark.parametrize(
+    "stored", ["435949a5d89116eebfc0066816bcdde1", "6a371bfadd1ec89211cd92c02932df64"]
+)
+def test_files_are_known_by_the_hashes_that_format_1_gave_on_linux_and_on_windows(tmp_path, stored):
+    files = [tmp_path / "B.txt", tmp_path / "a.txt"]
+    for path, text in zip(files, ["two", "one"], strict=True):
+        path.write_text(text)
+    assert is_unchanged(stored, *files)
+    files[0].write_text("too")
+    assert not is_unchanged(stored, *files)

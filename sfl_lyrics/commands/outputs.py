@@ -20,7 +20,7 @@ from ..errors import InputError
 from ..experiments.parameters import data_fingerprint
 from ..settings import Settings, project_file
 from ..storage.atomic import atomic_file, copy_permissions
-from ..storage.fingerprint import fingerprint, library_versions
+from ..storage.fingerprint import fingerprint, is_unchanged, library_versions
 
 # %% ../../nbs/14_commands/03_outputs.ipynb #50d5eb14
 MANIFEST = "manifest.json"
@@ -81,7 +81,7 @@ def check_replaceable(out: Path, command: str, inputs: Sequence[Path] = ()) -> N
         if any(path.samefile(out / name) for name in files):
             raise InputError(f"Writing to {out} would replace the input {path}. Choose another.")
     ours = manifest.get("files", {}) if manifest.get("command") == command else {}
-    foreign = [name for name, digest in files.items() if ours.get(name) != digest]
+    foreign = [name for name in files if not is_unchanged(ours.get(name), out / name)]
     if (out / MANIFEST).exists() and manifest.get("command") != command:
         foreign.append(MANIFEST)
     if foreign:

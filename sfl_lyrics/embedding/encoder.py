@@ -14,12 +14,12 @@ from typing import Any, Self
 from .device import best_device, cpu_precision
 from .model_files import modules_of, own_length, snapshot
 from ..errors import InputError, unknown
-from ..storage.fingerprint import fingerprint
+from ..storage.fingerprint import fingerprint, is_unchanged
 
 # %% ../../nbs/06_embedding/02_encoder.ipynb #a3d5d02d
-def _digest(folder: Path) -> str:
+def _model_files(folder: Path) -> list[Path]:
     kinds = {".json", ".txt", ".model", ".safetensors", ".bin"}
-    return f"sha256:{fingerprint(*sorted(p for p in folder.rglob('*') if p.suffix in kinds))}"
+    return sorted((p for p in folder.rglob("*") if p.suffix in kinds), key=lambda p: p.parts)
 
 # %% ../../nbs/06_embedding/02_encoder.ipynb #63b8634e
 def _checked(folder: Path) -> Path:
@@ -61,8 +61,10 @@ class Encoder:
         if self.precision not in PRECISIONS:
             raise unknown("precision", self.precision, PRECISIONS)
         folder, local = self.folder(), Path(self.name).expanduser().is_dir()
-        revision = _digest(folder) if local else folder.name
-        if self.revision.startswith("sha256:") and self.revision != revision:
+        revision, files = self.revision, _model_files(folder) if local else []
+        if not revision.startswith("sha256:"):
+            revision = f"sha256:{fingerprint(*files)}" if local else folder.name
+        elif not is_unchanged(revision.removeprefix("sha256:"), *files):
             raise InputError(f"The encoder in {self.name} has changed since it was recorded.")
         precision = "float32" if self.is_static() else self.precision
         if precision == "auto":
