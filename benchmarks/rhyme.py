@@ -55,3 +55,7 @@ def main() -> None:
     parts = {"development": stanzas[seen], "held out": stanzas[~seen], "all": stanzas}
     scores = {name: score(part) for name, part in parts.items() if len(part)}
     print(pd.DataFrame.from_dict(scores, orient="index").round(3).to_string())
+
+
+if __name__ == "__main__":
+    main()
