@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -50,14 +52,16 @@ def test_any_text_has_sorted_distinct_hashes(text):
         assert len(grams) and (np.diff(grams) > 0).all()
 
 
-@pytest.mark.parametrize("form", ["dense", "kernel matrix", "products"])
+@pytest.mark.parametrize("form", ["dense", "kernel matrix", "products", "products without torch"])
 def test_ridge_is_scikit_learns_on_every_fold_and_penalty(form, monkeypatch):
     rng = np.random.default_rng(0)
     x = (rng.random((150, 400)) < rng.random(400) ** 6).astype(np.float32)
     truth, folds = one_hot(rng.integers(3, size=150)), np.arange(150) % 3
     trained = np.array([folds != 0, folds != 1, folds >= 0])
     monkeypatch.setattr(ridge_module, "_COLUMNS_AT_ONCE", 6)
-    if form == "products":
+    if form.endswith("without torch"):
+        monkeypatch.setitem(sys.modules, "torch", None)
+    if form.startswith("products"):
         monkeypatch.setattr(ridge_module, "_MOST_FOR_A_MATRIX", 0)
     scorer = ridge(x if form == "dense" else sparse.csr_matrix(x), truth, trained)
     for index, penalty in enumerate(PENALTIES):

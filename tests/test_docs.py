@@ -88,7 +88,7 @@ def test_commands_run(page, users_files):
     """Run each block, but for those that install, download, serve or time something."""
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     for block in blocks(page, "sh"):
-        if not re.search(r"\b(make|pip|dask|benchmarks|reference)\b", block):
+        if not re.search(r"\b(make|pip|dask|benchmarks|billboard)\b", block):
             done = subprocess.run(["bash", "-ec", block], env=environment, capture_output=True)
             assert done.returncode == 0, (block, done.stderr[-1000:])
 

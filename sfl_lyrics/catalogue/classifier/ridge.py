@@ -8,6 +8,7 @@ __all__ = ['Product', 'PENALTIES', 'Scorer', 'solve_shifted', 'ridge', 'naive_ba
 # %% ../../../nbs/13_catalogue/classifier/04_ridge.ipynb #da08ad47
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,8 @@ Product = Callable[[Floats], Floats]
 
 def _sparse_product(x: Any) -> Product:
     """Return the function that multiplies the float32 CSR matrix `x` by an array."""
+    if not find_spec("torch"):
+        return lambda vectors: np.asarray(x @ vectors)
     import torch
 
     columns, starts, values = map(torch.from_numpy, (x.indices, x.indptr[:-1], x.data))
