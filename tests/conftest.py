@@ -1,5 +1,5 @@
 import os
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import pytest
@@ -20,7 +20,7 @@ def link():
     """Return a function that makes a symbolic link, or skips the test where none can be made."""
 
     def link(path, target):
-        with suppress(OSError):
+        with suppress(OSError) if os.name == "nt" else nullcontext():
             Path(path).symlink_to(target, target_is_directory=True)
         if not Path(path).is_symlink():
             pytest.skip("Windows allows links only in developer mode.")

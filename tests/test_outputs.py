@@ -176,7 +176,7 @@ def test_a_full_disk_names_a_models_file_and_keeps_the_old_model():
 
 def test_a_full_disk_names_a_runs_file_and_not_its_draft():
     with (
-        pytest.raises(InputError, match=r"\Wrun\Wtables\Wa\.csv: No room"),
+        pytest.raises(InputError, match=r"[/\\]run[/\\]tables[/\\]a\.csv: No room"),
         scratch_beside(Path("run/report.pdf")) as scratch,
         atomic_file(scratch / "tables/a.csv"),
     ):

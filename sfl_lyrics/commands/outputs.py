@@ -64,19 +64,22 @@ _RESULTS = ("report.pdf", "predictions.csv", "claims.json", "scores.csv")
 _FOLDERS = ("tables", "figures", "notebooks")
 
 
-def result_files(folder: Path) -> dict[str, str]:
-    """Map the name of each file that stands where results go to its hash."""
+def _result_names(folder: Path) -> list[str]:
     paths = [folder / name for name in _RESULTS] + [folder / name for name in _FOLDERS]
     paths += [path for name in _FOLDERS for path in (folder / name).glob("[!.]*")]
-    files = sorted(path for path in paths if path.is_file())
-    return {path.relative_to(folder).as_posix(): fingerprint(path) for path in files}
+    return [path.relative_to(folder).as_posix() for path in sorted(paths) if path.is_file()]
+
+
+def result_files(folder: Path) -> dict[str, str]:
+    """Map the name of each file that stands where results go to its hash."""
+    return {name: fingerprint(folder / name) for name in _result_names(folder)}
 
 
 def check_replaceable(out: Path, command: str, inputs: Sequence[Path] = ()) -> None:
     """Raise an `InputError` if writing the results of `command` into `out` would lose anything."""
     if out.is_file():
         raise InputError(f"{out} is a file; name a folder to write.")
-    manifest, files = read_manifest(out), result_files(out)
+    manifest, files = read_manifest(out), _result_names(out)
     for path in inputs:
         if any(path.samefile(out / name) for name in files):
             raise InputError(f"Writing to {out} would replace the input {path}. Choose another.")
@@ -95,7 +98,7 @@ def publish(finished: Path, out: Path) -> None:
     """Move the results in `finished` to `out`, in place of the earlier ones."""
     manifest, files = read_manifest(finished), result_files(finished)
     check_replaceable(out, manifest["command"])
-    for name in result_files(out):
+    for name in _result_names(out):
         copy_permissions(out / name, finished / name)
         (out / name).unlink()
     write_manifest(out, manifest | {"files": files})
